@@ -6,14 +6,11 @@ import (
 	"encoding/hex"
 	"errors"
 
-	"mirgrid/jobs/input"
 	"mirgrid/storage"
 )
 
 // Draft gathers a job's inputs on the user's machine, before anything is stored.
 type Draft struct {
-	// Loader reads the user's files, and notes what it drops or changes.
-	input.Loader
 	// Seed is the --seed flag. A job that draws random numbers keeps a copy.
 	Seed uint64
 

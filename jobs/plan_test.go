@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/jobtest"
+	"mirgrid/jobs/testkit"
 	"mirgrid/storage"
 )
 
@@ -41,7 +41,7 @@ func (l *letters) Plan() jobs.Output[jobs.Result] {
 
 func TestFilesAreJoinedFromShards(t *testing.T) {
 	var draft jobs.Draft
-	files := jobtest.Run(t, analysis, &draft, &letters{Text: jobs.Attach(&draft, "abc")}).Files
+	files := testkit.Run(t, analysis, &draft, &letters{Text: jobs.Attach(&draft, "abc")}).Files
 	if string(files["joined"]) != ">aabbcc" || string(files["tiled"]) != "abcabc" {
 		t.Errorf("got %q", files)
 	}
@@ -107,7 +107,7 @@ func TestShardsBuildALargeSharedValueOnce(t *testing.T) {
 	var draft jobs.Draft
 	builds := 0
 	counting := jobs.Analysis{Name: "indexed", New: func() jobs.Job { return &indexed{builds: &builds} }}
-	if jobtest.Run(t, counting, &draft, &indexed{Text: jobs.Attach(&draft, "abc")}); builds != 1 {
+	if testkit.Run(t, counting, &draft, &indexed{Text: jobs.Attach(&draft, "abc")}); builds != 1 {
 		t.Errorf("three shards built it %d times", builds)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/storage"
 )
 
@@ -143,7 +143,7 @@ var ErrTooLarge = errors.New("not enough memory")
 
 // Fatal reports whether a shard's error fails its job with no second try.
 func Fatal(err error) bool {
-	return input.IsError(err) || errors.Is(err, storage.ErrFull) || errors.Is(err, ErrTooLarge)
+	return mistake.Is(err) || errors.Is(err, storage.ErrFull) || errors.Is(err, ErrTooLarge)
 }
 
 // Fail deals with a task's error: it has a lost block computed again, retries
@@ -157,7 +157,7 @@ func (c *Cluster) Fail(ctx context.Context, t Task, cause error) error {
 		return c.lose(ctx, j, t, lost)
 	}
 	if Fatal(cause) {
-		return c.end(ctx, j, Outcome{State: Failed, Error: cause.Error(), BadInput: input.IsError(cause)})
+		return c.end(ctx, j, Outcome{State: Failed, Error: cause.Error(), BadInput: mistake.Is(cause)})
 	}
 	next, count, err := c.replace(ctx, j, t, erred)
 	switch {

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/storage"
 )
 
@@ -50,7 +50,7 @@ type Cleaned struct {
 // Clean removes the chosen jobs, and every object that no other job needs.
 func (c *Cluster) Clean(ctx context.Context, options CleanOptions) (Cleaned, error) {
 	if options.OlderThan < 0 || (len(options.IDs) > 0 && (options.All || options.OlderThan > 0)) {
-		return Cleaned{}, input.Errorf("give either job ids, or --all, or --older-than with a duration above 0")
+		return Cleaned{}, mistake.Errorf("give either job ids, or --all, or --older-than with a duration above 0")
 	}
 	if !options.DryRun {
 		unmark, err := c.markCleaning(ctx)
@@ -120,7 +120,7 @@ func (c *Cluster) needsOf(ctx context.Context, id string, options CleanOptions) 
 	running := c.held(id) || (outcome == nil && c.lockFolder == "")
 	named := slices.Contains(options.IDs, id)
 	if running && named {
-		return nil, input.Errorf("job %s has not ended: stop it first with `mirgrid cancel %s`", id, id)
+		return nil, mistake.Errorf("job %s has not ended: stop it first with `mirgrid cancel %s`", id, id)
 	}
 	if !running && (named || options.All) {
 		return nil, nil

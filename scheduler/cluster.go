@@ -21,7 +21,7 @@ import (
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/storage"
 )
 
@@ -73,7 +73,7 @@ func Connect(ctx context.Context, config Config) (*Cluster, error) {
 	}
 	store, err := storage.Open(config.Store)
 	if err != nil {
-		return nil, input.Errorf("--store: %w", err)
+		return nil, mistake.Errorf("--store: %w", err)
 	}
 	c := newCluster(connect, store, config.Notef)
 	if err = c.greetRedis(ctx); err == nil {

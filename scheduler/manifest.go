@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 	"mirgrid/storage"
 )
@@ -25,7 +25,7 @@ var ErrUnknownJob = errors.New("no such job")
 var jobID = regexp.MustCompile(`^[a-z][a-z0-9]*_[0-9a-f]{12}$`)
 
 func unknownJob(id string) error {
-	return input.Errorf("%w in this store: %q; `mirgrid jobs` lists them", ErrUnknownJob, id)
+	return mistake.Errorf("%w in this store: %q; `mirgrid jobs` lists them", ErrUnknownJob, id)
 }
 
 func manifestKey(id string) string { return "jobs/" + id + "/manifest" }

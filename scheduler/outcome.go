@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/storage"
 )
 
@@ -64,7 +64,7 @@ func (o Outcome) Err() error {
 	case o.State == Cancelled:
 		return errors.New("the job was cancelled")
 	case o.BadInput:
-		return input.Errorf("%s", o.Error)
+		return mistake.Errorf("%s", o.Error)
 	}
 	return errors.New(o.Error)
 }

@@ -8,17 +8,17 @@ import (
 	"os"
 	"strings"
 
+	"mirgrid/jobs/mistake"
+
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
-
-	"mirgrid/jobs/input"
 )
 
 // In an outage go-redis prints several lines a second. We report it once.
 func init() { logging.Disable() }
 
 // errRedisURL quotes nothing, since any part of a malformed URL may be the password.
-var errRedisURL = input.Errorf("--redis must look like redis://host:port[/db], rediss://… for TLS, " +
+var errRedisURL = mistake.Errorf("--redis must look like redis://host:port[/db], rediss://… for TLS, " +
 	"or redis-sentinel://host:port,host:port?master=NAME, with any [user]:password@ before the host; write @ : / ? # %% in a password as %%40 %%3A %%2F %%3F %%23 %%25")
 
 // connector makes a new Redis client. It is an asynq.RedisConnOpt.
@@ -38,7 +38,7 @@ func parseRedisURL(text string) (connector, error) {
 		return nil, err
 	}
 	if secure != nil && u.Scheme != "rediss" {
-		return nil, input.Errorf("--redis has TLS options, so it must start with rediss://")
+		return nil, mistake.Errorf("--redis has TLS options, so it must start with rediss://")
 	}
 	if master := cmp.Or(query.Get("master"), query.Get("master_name")); master != "" || sentinels != nil {
 		query.Del("master")
@@ -106,16 +106,16 @@ func tlsConfig(query url.Values) (*tls.Config, error) {
 	if authority != "" {
 		pem, err := os.ReadFile(authority)
 		if err != nil {
-			return nil, input.Errorf("tls_ca of --redis: %w", err)
+			return nil, mistake.Errorf("tls_ca of --redis: %w", err)
 		}
 		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, input.Errorf("tls_ca of --redis: %s holds no PEM certificate", authority)
+			return nil, mistake.Errorf("tls_ca of --redis: %s holds no PEM certificate", authority)
 		}
 	}
 	if certificate+key != "" {
 		pair, err := tls.LoadX509KeyPair(certificate, key)
 		if err != nil {
-			return nil, input.Errorf("tls_cert and tls_key of --redis: %w", err)
+			return nil, mistake.Errorf("tls_cert and tls_key of --redis: %w", err)
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}

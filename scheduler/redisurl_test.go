@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 )
 
 func TestMalformedRedisURLsAreNotQuoted(t *testing.T) {
@@ -14,7 +14,7 @@ func TestMalformedRedisURLsAreNotQuoted(t *testing.T) {
 		"redis://:1/secret@host", "redis://:1#secret@host", "redis://:1?secret@host", "redis://:secret@host/db",
 		"redis-sentinel://:secret@host:26379", "redis://:secret@host?tls_ca=/nowhere", "rediss://:secret@host?tls_cert=/nowhere",
 	} {
-		if _, err := parseRedisURL(text); !input.IsError(err) || strings.Contains(err.Error(), "sec") {
+		if _, err := parseRedisURL(text); !mistake.Is(err) || strings.Contains(err.Error(), "sec") {
 			t.Errorf("%s: %v", text, err)
 		}
 	}

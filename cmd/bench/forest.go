@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"mirgrid/jobs/infer/forest"
+	"mirgrid/jobs/analysis/infer/forest"
 	"mirgrid/jobs/input"
 	"mirgrid/storage"
 )
@@ -70,7 +70,7 @@ func benchForest(b *bench) error {
 }
 
 func breastRows() ([][]float64, error) {
-	breast, err := new(input.Loader).Matrix([]string{shared(breastMatrix)}, input.MatrixOptions{})
+	breast, err := input.ReadMatrix(new(input.Loader), []string{shared(breastMatrix)}, input.MatrixOptions{})
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/modules"
+	"mirgrid/jobs/analysis/modules"
+	"mirgrid/jobs/input"
 	"mirgrid/storage"
 )
 
@@ -51,7 +52,7 @@ func (b *bench) moduleSelection(mirna, mrna string) (float64, error) {
 	var draft jobs.Draft
 	options := modules.Defaults()
 	options.MiRNA, options.MRNA = []string{mirna}, []string{mrna}
-	job, err := modules.Prepare(&draft, options)
+	job, err := modules.Prepare(&draft, new(input.Loader), options)
 	if err != nil {
 		return 0, err
 	}

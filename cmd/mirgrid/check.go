@@ -9,6 +9,7 @@ import (
 
 	"mirgrid/cmd/internal/launch"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 )
 
 func checkCommand() *cobra.Command {
@@ -36,7 +37,7 @@ cannot be used.`,
 		loader.Stdin = cmd.InOrStdin()
 		var faults []string
 		for _, path := range paths {
-			finding, err := launch.Interruptibly(cmd.Context(), func() (input.Finding, error) { return loader.Check(path, options) })
+			finding, err := launch.Interruptibly(cmd.Context(), func() (input.Finding, error) { return input.Check(&loader, path, options) })
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}
@@ -51,7 +52,7 @@ cannot be used.`,
 			faults[0] = fmt.Sprintf("%d of %d files cannot be used\n  %s", len(faults), len(paths), faults[0])
 		}
 		if faults != nil {
-			return input.Errorf("%s", strings.Join(faults, "\n  "))
+			return mistake.Errorf("%s", strings.Join(faults, "\n  "))
 		}
 		return nil
 	}

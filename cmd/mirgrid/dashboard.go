@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/cmd/internal/launch"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/scheduler"
 	"mirgrid/scheduler/dashboard"
 )
@@ -56,7 +56,7 @@ func dashboardFlag(cmd *cobra.Command, options *launch.Options) {
 		case *listen == "":
 			return func() {}, nil
 		case options.Detach:
-			return nil, input.Errorf("--dashboard would end at once with --detach; run `mirgrid dashboard` instead")
+			return nil, mistake.Errorf("--dashboard would end at once with --detach; run `mirgrid dashboard` instead")
 		}
 		return serveDashboard(cmd, cluster, *listen)
 	}

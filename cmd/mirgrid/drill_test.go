@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/all"
+	"mirgrid/jobs/analysis"
+	"mirgrid/jobs/input"
 	"mirgrid/scheduler/clustertest"
 )
 
@@ -22,7 +23,7 @@ func init() {
 	}
 	a := clustertest.DrillAnalysis
 	a.Version = algorithm
-	all.Analyses = append(all.Analyses, a)
+	analysis.All = append(analysis.All, a)
 	root := rootCommand()
 	root.AddCommand(drillCommand(a))
 	os.Exit(execute(root))
@@ -37,7 +38,7 @@ func drillCommand(a jobs.Analysis) *cobra.Command {
 	cmd.Flags().Int64Var(&job.Memory, "needs", 0, "")
 	cmd.Flags().StringVar(&job.Title, "title", "Drill", "")
 	cmd.Flags().StringVar((*string)(&job.Control), "control", "", "")
-	return analysis(cmd, a, func(d *jobs.Draft, _ []string) (jobs.Job, error) {
+	return jobCommand(cmd, a, func(d *jobs.Draft, _ *input.Loader, _ []string) (jobs.Job, error) {
 		job.Text = jobs.Attach(d, "an input")
 		return &job, nil
 	})

@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/enrich"
+	"mirgrid/jobs/analysis/enrich"
+	"mirgrid/jobs/input"
 )
 
 func enrichCommand() *cobra.Command {
@@ -26,8 +27,8 @@ gene also counts for the miRNAs that target its protein partners.`,
 	flags.StringArrayVar(&o.Background, "background", nil, "a `list` of all the genes that could have been chosen (default those of --targets)")
 	lambda := flags.Float64("lambda", 0, "the `penalty`, on glmnet's scale (default by 10-fold cross-validation)")
 
-	return analysis(cmd, enrich.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, enrich.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Signatures, o.Lambda = args, ifGiven(cmd, "lambda", lambda)
-		return enrich.Prepare(d, o)
+		return enrich.Prepare(d, l, o)
 	})
 }

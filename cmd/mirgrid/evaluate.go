@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/evaluate"
+	"mirgrid/jobs/analysis/evaluate"
+	"mirgrid/jobs/input"
 )
 
 func evaluateCommand() *cobra.Command {
@@ -18,8 +19,8 @@ func evaluateCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&o.Truth, "truth", "", "the gold standard: a `file` of source, target and 1 or 0, or of true pairs alone")
 	cmd.Flags().StringVar(&o.Score, "score", "", "rank an edge list by this `column` (default: score or the like, else the first with numbers)")
-	return analysis(cmd, evaluate.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, evaluate.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Ranking = args[0]
-		return evaluate.Prepare(d, o)
+		return evaluate.Prepare(d, l, o)
 	})
 }

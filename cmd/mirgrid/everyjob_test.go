@@ -15,7 +15,7 @@ import (
 
 	"mirgrid/cmd/internal/demo"
 	"mirgrid/jobs"
-	"mirgrid/jobs/all"
+	"mirgrid/jobs/analysis"
 )
 
 // doomed, in a worker's environment, has it killed once it holds a shard.
@@ -23,8 +23,8 @@ const doomed = "MIRGRID_DOOMED"
 
 // This runs before the init functions, one of which turns the test binary into mirgrid.
 var _ = func() bool {
-	for i := 0; os.Getenv(doomed) != "" && i < len(all.Analyses); i++ {
-		all.Analyses[i].New = func() jobs.Job {
+	for i := 0; os.Getenv(doomed) != "" && i < len(analysis.All); i++ {
+		analysis.All[i].New = func() jobs.Job {
 			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 			select {}
 		}
@@ -41,7 +41,7 @@ func TestEveryJobGivesTheSameBytes(t *testing.T) {
 	calm.check(demo.NewStudy(demo.Size{MiRNAs: 20, Genes: 100, Samples: 40, Diseases: 5}).Write(inputs))
 	shuffleFiles(calm, inputs, shuffled)
 
-	cases, untested := map[string]func(*rig){}, slices.Clone(all.Analyses)
+	cases, untested := map[string]func(*rig){}, slices.Clone(analysis.All)
 	for i, example := range demo.Examples(inputs, results) {
 		untested = slices.DeleteFunc(untested, func(a jobs.Analysis) bool { return a.Name == example.Args[0] })
 		want := filepath.Join(results, example.Name)

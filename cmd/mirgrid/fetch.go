@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/cmd/internal/launch"
-	"mirgrid/jobs/all"
+	"mirgrid/jobs/analysis"
 )
 
 func fetchCommand() *cobra.Command {
@@ -15,7 +15,7 @@ func fetchCommand() *cobra.Command {
 		Example: "  mirgrid fetch infer_5f3a09c41b7e -o network",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return launch.Fetch(cmd.Context(), complete(cmd, options), all.Analyses, args[0])
+			return launch.Fetch(cmd.Context(), complete(cmd, options), analysis.All, args[0])
 		},
 	}
 	outputFlags(cmd, &options)

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 )
 
 // moreNames adds the arguments to the first of the flags that was given, so
@@ -16,7 +16,7 @@ func moreNames(args []string, flags ...*[]string) error {
 		}
 	}
 	if len(args) > 0 {
-		return input.Errorf("%q follows no flag; repeat a flag for each of its files or names, and put a name with spaces in quotes", args[0])
+		return mistake.Errorf("%q follows no flag; repeat a flag for each of its files or names, and put a name with spaces in quotes", args[0])
 	}
 	return nil
 }

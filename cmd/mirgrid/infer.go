@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/infer"
+	"mirgrid/jobs/analysis/infer"
+	"mirgrid/jobs/input"
 )
 
 func inferCommand() *cobra.Command {
@@ -33,8 +34,8 @@ func inferCommand() *cobra.Command {
 	flags.IntVar(&o.Bootstrap, "bootstrap", 0, "give each edge's support in this many resamples")
 	flags.BoolVar(&o.MethodMatrices, "matrices", false, "write each method's scores as METHOD.npy")
 	matrixFlags(cmd, &o.Reading)
-	return analysis(cmd, infer.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, infer.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Matrices = args
-		return infer.Prepare(d, o)
+		return infer.Prepare(d, l, o)
 	})
 }

@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/influence"
+	"mirgrid/jobs/analysis/influence"
+	"mirgrid/jobs/input"
 )
 
 func influenceCommand() *cobra.Command {
@@ -30,11 +31,11 @@ func influenceCommand() *cobra.Command {
 	flags.StringArrayVar(&o.SNPs, "snps", nil, "add the miRNAs of this `file` of SNP, miRNA and, optionally, gene and disease (repeatable)")
 	flags.StringArrayVar(&o.Targets, "targets", nil, "`file` of miRNA targets, for --snps (repeatable)")
 	flags.StringArrayVar(&o.TFMiRNAs, "tf-mirna", nil, "`file` of TF–miRNA links, for --snps (repeatable)")
-	return analysis(cmd, influence.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, influence.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args[1:], &o.Diseases); err != nil {
 			return nil, err
 		}
 		o.Network, o.MinScore = args[0], ifGiven(cmd, "min-score", minScore)
-		return influence.Prepare(d, o)
+		return influence.Prepare(d, l, o)
 	})
 }

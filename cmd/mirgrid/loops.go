@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/loops"
+	"mirgrid/jobs/analysis/loops"
+	"mirgrid/jobs/input"
 )
 
 func loopsCommand() *cobra.Command {
@@ -46,10 +47,10 @@ that takes a matrix, a table or a name can be repeated.`,
 	flags.IntVar(&o.Top, "top", o.Top, "list at most this many loops")
 	matrixFlags(cmd, &o.Matrix)
 
-	return analysis(cmd, loops.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, loops.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args, &o.Involving); err != nil {
 			return nil, err
 		}
-		return loops.Prepare(d, o)
+		return loops.Prepare(d, l, o)
 	})
 }

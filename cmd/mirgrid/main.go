@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/cmd/internal/launch"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 )
 
 // version is set by the linker.
@@ -54,7 +54,7 @@ func execute(root *cobra.Command) int {
 	case !started:
 		root.PrintErrln(fmt.Sprintf("Run '%s --help' for usage.", cmd.CommandPath()))
 		return exitBadInput
-	case input.IsError(err):
+	case mistake.Is(err):
 		return exitBadInput
 	}
 	return exitFailed

@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/regulome/match"
+	"mirgrid/jobs/analysis/match"
+	"mirgrid/jobs/input"
 )
 
 func matchCommand() *cobra.Command {
@@ -19,10 +20,10 @@ and adds the diseases with more papers than the weakest of those (DISMIRA).`,
 	cmd.Flags().StringArrayVar(&o.Diseases, "diseases", nil, diseasesUsage)
 	cmd.Flags().StringArrayVar(&o.MiRNAs, "mirna", nil, "match the miRNA of this `name` (default all)")
 
-	return analysis(cmd, match.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, match.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args, &o.MiRNAs); err != nil {
 			return nil, err
 		}
-		return match.Prepare(d, o)
+		return match.Prepare(d, l, o)
 	})
 }

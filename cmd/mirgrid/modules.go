@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/modules"
+	"mirgrid/jobs/analysis/modules"
+	"mirgrid/jobs/input"
 )
 
 func modulesCommand() *cobra.Command {
@@ -28,10 +29,10 @@ must share their samples. Every flag that takes a file can be repeated.`,
 	flags.StringArrayVar(&o.GeneSets, "gene-sets", nil, "test each module for the sets of this `GMT` file")
 	matrixFlags(cmd, &o.Matrix)
 
-	return analysis(cmd, modules.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, modules.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args); err != nil {
 			return nil, err
 		}
-		return modules.Prepare(d, o)
+		return modules.Prepare(d, l, o)
 	})
 }

@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/regulome/motifs"
+	"mirgrid/jobs/analysis/motifs"
+	"mirgrid/jobs/input"
 )
 
 func motifsCommand() *cobra.Command {
@@ -26,10 +27,10 @@ Also ranks the diseases by their squares, and finds shortest paths (DISMIRA).`,
 	flags.StringArrayVar(&o.From, "from", nil, "list shortest paths from the disease or miRNA of this `name`")
 	flags.StringArrayVar(&o.To, "to", nil, "end the paths at the disease or miRNA of this `name` (default every disease)")
 
-	return analysis(cmd, motifs.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, motifs.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args, &o.MiRNAs); err != nil {
 			return nil, err
 		}
-		return motifs.Prepare(d, o)
+		return motifs.Prepare(d, l, o)
 	})
 }

@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/panel"
+	"mirgrid/jobs/analysis/panel"
+	"mirgrid/jobs/input"
 )
 
 func panelCommand() *cobra.Command {
@@ -26,8 +27,8 @@ and compares them by Kaplan–Meier curves and the log-rank test.`,
 	flags.StringVar(&o.Survival, "survival", "", "the sheet's columns of follow-up time and event (1 or 0), as `TIME:EVENT`")
 	matrixFlags(cmd, &o.Matrix)
 
-	return analysis(cmd, panel.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, panel.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Lists = args
-		return panel.Prepare(d, o)
+		return panel.Prepare(d, l, o)
 	})
 }

@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/predict"
+	"mirgrid/jobs/analysis/predict"
+	"mirgrid/jobs/input"
 )
 
 func predictCommand() *cobra.Command {
@@ -34,11 +35,11 @@ folder. With --from, applies a saved model to the miRNAs of another cohort; add
 	flags.StringArrayVar(&o.GeneSets, "gene-sets", nil, "compare the enriched sets of this `GMT` file too")
 	matrixFlags(cmd, &o.Matrix)
 
-	return analysis(cmd, predict.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, predict.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args); err != nil {
 			return nil, err
 		}
 		o.PEnter, o.TopGenes = ifGiven(cmd, "p-enter", pEnter), ifGiven(cmd, "top-genes", topGenes)
-		return predict.Prepare(d, o)
+		return predict.Prepare(d, l, o)
 	})
 }

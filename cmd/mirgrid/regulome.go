@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/regulome"
+	"mirgrid/jobs/analysis/regulome"
+	"mirgrid/jobs/input"
 )
 
 const diseasesUsage = "a `table` of miRNAs' diseases, such as HMDD or miR2Disease"
@@ -37,10 +38,10 @@ with its PMIDs. Every flag that takes a table or a name can be repeated.`,
 	flags.StringArrayVar(&o.Chemical, "chemical", nil, "rank the diseases of the miRNAs that the chemical of this `name` changes")
 	flags.StringArrayVar(&o.Disease, "disease", nil, "rank the miRNAs of the disease of this `name`, and their chemicals")
 
-	return analysis(cmd, regulome.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, regulome.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args, &o.MiRNA, &o.Gene, &o.TF, &o.Chemical, &o.Disease); err != nil {
 			return nil, err
 		}
-		return regulome.Prepare(d, o)
+		return regulome.Prepare(d, l, o)
 	})
 }

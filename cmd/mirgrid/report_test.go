@@ -9,9 +9,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"mirgrid/jobs/all"
+	"mirgrid/jobs/analysis"
 	"mirgrid/jobs/report/browsertest"
-	"mirgrid/jobs/sharedtest"
+	"mirgrid/jobs/testkit"
 )
 
 // reportRuns are quick runs on real data, with what each report must draw.
@@ -48,7 +48,7 @@ func TestEveryAnalysisHasAReportRun(t *testing.T) {
 	for _, run := range reportRuns {
 		covered[strings.Fields(run.command)[0]] = true
 	}
-	for _, analysis := range all.Analyses {
+	for _, analysis := range analysis.All {
 		if !covered[analysis.Name] {
 			t.Errorf("add %s to reportRuns", analysis.Name)
 		}
@@ -56,7 +56,7 @@ func TestEveryAnalysisHasAReportRun(t *testing.T) {
 }
 
 func TestEveryReportInChromium(t *testing.T) {
-	shared, out, cache := filepath.Dir(sharedtest.Path(t, "data")), t.TempDir(), t.TempDir()
+	shared, out, cache := filepath.Dir(testkit.Shared(t, "data")), t.TempDir(), t.TempDir()
 	browser := browsertest.Start(t)
 	panel := "hsa-miR-21\nhsa-miR-200c\nhsa-miR-141\nhsa-miR-150\nhsa-miR-214\nhsa-miR-145\n"
 	if err := os.WriteFile(filepath.Join(out, "mirnas.txt"), []byte(panel), 0o644); err != nil {

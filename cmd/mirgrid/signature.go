@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/signature"
+	"mirgrid/jobs/analysis/signature"
+	"mirgrid/jobs/input"
 )
 
 func signatureCommand() *cobra.Command {
@@ -21,11 +22,11 @@ func signatureCommand() *cobra.Command {
 	flags.StringArrayVar(&o.Diseases, "disease", nil, "`name` of one disease of the class (repeatable)")
 	flags.StringArrayVar(&o.Classes, "classes", nil, "`file` of class and disease, for several classes (repeatable)")
 	flags.Float64Var(&o.MinScore, "min-score", 0.9, "least consensus `score` of an edge")
-	return analysis(cmd, signature.Analysis, func(d *jobs.Draft, args []string) (jobs.Job, error) {
+	return jobCommand(cmd, signature.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args[1:], &o.Diseases); err != nil {
 			return nil, err
 		}
 		o.Folder = args[0]
-		return signature.Prepare(d, o)
+		return signature.Prepare(d, l, o)
 	})
 }

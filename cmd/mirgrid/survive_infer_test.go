@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"mirgrid/jobs/jobtest"
+	"mirgrid/jobs/testkit"
 )
 
 // surviveInfer runs the main job on a cluster that has lost its Redis, and embedded.
@@ -19,7 +19,7 @@ func (r *rig) surviveInfer() {
 			fmt.Fprintf(matrix, "\t%.3f", 8+random.NormFloat64())
 		}
 	}
-	job := []string{"infer", jobtest.WriteFile(r.t, "matrix.tsv", matrix.String()), "--trees", "50", "-o", r.out}
+	job := []string{"infer", testkit.WriteFile(r.t, "matrix.tsv", matrix.String()), "--trees", "50", "-o", r.out}
 	id := strings.TrimSpace(r.run(0, append(job, "--detach")...).Printed())
 	r.wipe()
 	for range 3 {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/cmd/internal/launch"
-	"mirgrid/jobs/all"
+	"mirgrid/jobs/analysis"
 )
 
 func workerCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func workerCommand() *cobra.Command {
   mirgrid worker --threads 8 --memory 16GB --idle-exit 5m`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return launch.Work(cmd.Context(), complete(cmd, options), all.Analyses, idleExit)
+			return launch.Work(cmd.Context(), complete(cmd, options), analysis.All, idleExit)
 		},
 	}
 	cmd.Flags().DurationVar(&idleExit, "idle-exit", 0, "stop after this long with no job to work on, such as 5m")

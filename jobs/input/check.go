@@ -7,7 +7,9 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 )
 
 // CheckOptions says how Check reads a file.
@@ -21,7 +23,7 @@ type Finding struct {
 	Path    string
 	Kind    string // one of Kinds, or "" if the file cannot be opened
 	Summary string // "" if the file cannot be used
-	Notes   []Note
+	Notes   []record.Note
 }
 
 // Text writes the finding for a terminal, with every item of its notes if all is set.
@@ -36,12 +38,12 @@ func (c Finding) Text(all bool) string {
 	}
 	fmt.Fprintf(&b, "%s: %s\n", c.Path, summary)
 	for _, note := range c.Notes {
-		if text := strings.TrimPrefix(note.Text, label(c.Path)+": "); text != c.Summary {
+		if text := strings.TrimPrefix(note.Text, record.Label(c.Path)+": "); text != c.Summary {
 			fmt.Fprintf(&b, "  %s\n", text)
 		}
 		if all {
 			for _, item := range note.Items {
-				fmt.Fprintf(&b, "    %s\n", brief(item))
+				fmt.Fprintf(&b, "    %s\n", record.Brief(item))
 			}
 		}
 	}
@@ -49,21 +51,21 @@ func (c Finding) Text(all bool) string {
 }
 
 // Check reads a file as the analyses would, and says what it holds.
-func (l *Loader) Check(path string, o CheckOptions) (Finding, error) {
+func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 	c := Finding{Path: path}
 	if o.As != "" && !slices.Contains(Kinds(), o.As) {
-		return c, Errorf("--as is %q; it must be one of %s", o.As, strings.Join(Kinds(), ", "))
+		return c, mistake.Errorf("--as is %q; it must be one of %s", o.As, strings.Join(Kinds(), ", "))
 	}
 	options, err := o.Matrix.settled()
 	if err != nil {
 		return c, err
 	}
 	before := len(l.Log.Notes)
-	summary, err := readOne(l, path, func(l *Loader, f *file) (string, error) {
+	summary, err := readOne(l, path, func(f *file) (string, error) {
 		if c.Kind = o.As; o.As == "" {
-			c.Kind = l.kindOf(f)
+			c.Kind = kindOf(f)
 		}
-		return kinds[slices.Index(Kinds(), c.Kind)].read(l, f, options)
+		return kinds[slices.Index(Kinds(), c.Kind)].read(f, options)
 	})
 	if c.Notes = l.Log.Notes[before:]; err == nil {
 		c.Summary = summary
@@ -74,7 +76,7 @@ func (l *Loader) Check(path string, o CheckOptions) (Finding, error) {
 // kind is a kind of file, and how to read one and sum it up.
 type kind struct {
 	name, title string
-	read        func(*Loader, *file, MatrixOptions) (string, error)
+	read        func(*file, MatrixOptions) (string, error)
 }
 
 // Kinds returns the kinds of file that Check knows.
@@ -87,30 +89,30 @@ func Kinds() []string {
 }
 
 var kinds = []kind{
-	{"matrix", "matrix", (*Loader).checkMatrix},
-	{"study", "study table", (*Loader).checkMatrix},
-	{"samples", "sample sheet", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		t, err := l.readSheet(f)
+	{"matrix", "matrix", checkMatrix},
+	{"study", "study table", checkMatrix},
+	{"samples", "sample sheet", func(f *file, _ MatrixOptions) (string, error) {
+		t, err := readSheet(f)
 		if err != nil {
 			return "", err
 		}
-		return count(len(t.Rows), "sample") + "; columns " + firstOf(t.Header, 30), nil
+		return record.Count(len(t.Rows), "sample") + "; columns " + record.FirstOf(t.Header, 30), nil
 	}},
-	{"list", "list", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		list, err := l.readList(f)
-		return count(len(list), "name") + ": " + Examples(list), err
+	{"list", "list", func(f *file, _ MatrixOptions) (string, error) {
+		list, err := readList(f)
+		return record.Count(len(list), "name") + ": " + record.Examples(list), err
 	}},
-	{"gene-sets", "gene sets (GMT)", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		sets, err := l.readGMT(f)
+	{"gene-sets", "gene sets (GMT)", func(f *file, _ MatrixOptions) (string, error) {
+		sets, err := readGMT(f)
 		var genes []string
 		for _, s := range sets {
 			genes = append(genes, s.Genes...)
 		}
-		return count(len(sets), "set") + " of " + count(len(stat.Distinct(genes)), "gene"), err
+		return record.Count(len(sets), "set") + " of " + record.Count(len(seq.Distinct(genes)), "gene"), err
 	}},
-	{"edges", "edge list", (*Loader).checkEdges},
-	{"targets", "miRNA targets", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		t, err := l.readTargets(f, true)
+	{"edges", "edge list", checkEdges},
+	{"targets", "miRNA targets", func(f *file, _ MatrixOptions) (string, error) {
+		t, err := readTargets(f, true)
 		if err != nil {
 			return "", err
 		}
@@ -120,16 +122,16 @@ var kinds = []kind{
 	{"tf-mirna", "TF–miRNA links", checkLinks(tfMiRNATable, "TF", "miRNA")},
 	{"diseases", "miRNA–disease links", checkLinks(diseaseTable, "miRNA", "disease")},
 	{"chemicals", "miRNA–chemical links", checkLinks(chemicalTable, "miRNA", "chemical")},
-	{"ppi", "protein interactions", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		t, err := l.readLinkTable(f, ppiTable)
+	{"ppi", "protein interactions", func(f *file, _ MatrixOptions) (string, error) {
+		t, err := readLinkTable(f, ppiTable)
 		if err != nil {
 			return "", err
 		}
 		s := mergeLinks([]*linkRows{t}, true)
-		return count(len(s.Links), "pair") + " of " + count(len(s.Sources), "protein"), nil
+		return record.Count(len(s.Links), "pair") + " of " + record.Count(len(s.Sources), "protein"), nil
 	}},
-	{"pathway-edges", "pathway edges", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		t, err := l.readTable(f, pathwayColumns)
+	{"pathway-edges", "pathway edges", func(f *file, _ MatrixOptions) (string, error) {
+		t, err := readTable(f, pathwayColumns)
 		if err != nil {
 			return "", err
 		}
@@ -137,14 +139,14 @@ var kinds = []kind{
 		for _, p := range pathways {
 			edges += len(p.Edges)
 		}
-		return count(edges, "edge") + " in " + count(len(pathways), "pathway"), nil
+		return record.Count(edges, "edge") + " in " + record.Count(len(pathways), "pathway"), nil
 	}},
-	{"snps", "SNP table", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		snps, err := l.readSNPs(f)
-		return count(len(snps), "row"), err
+	{"snps", "SNP table", func(f *file, _ MatrixOptions) (string, error) {
+		snps, err := readSNPs(f)
+		return record.Count(len(snps), "row"), err
 	}},
-	{"families", "TargetScan's families (--families)", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		info, err := l.readFamilies(f)
+	{"families", "TargetScan's families (--families)", func(f *file, _ MatrixOptions) (string, error) {
+		info, err := readFamilies(f)
 		if err != nil {
 			return "", err
 		}
@@ -152,51 +154,51 @@ var kinds = []kind{
 		for _, family := range info.of {
 			all = append(all, family)
 		}
-		return count(len(stat.Distinct(all)), "family"), nil
+		return record.Count(len(seq.Distinct(all)), "family"), nil
 	}},
-	{"aliases", "miRBase's aliases (--aliases)", func(_ *Loader, f *file, _ MatrixOptions) (string, error) {
+	{"aliases", "miRBase's aliases (--aliases)", func(f *file, _ MatrixOptions) (string, error) {
 		n, err := readAliases(f, &names.Registry{})
-		return count(n, "accession"), err
+		return record.Count(n, "accession"), err
 	}},
-	{"mirbase", "miRBase's GFF3 (--mirbase)", func(_ *Loader, f *file, _ MatrixOptions) (string, error) {
+	{"mirbase", "miRBase's GFF3 (--mirbase)", func(f *file, _ MatrixOptions) (string, error) {
 		n, err := readGFF(f, &names.Registry{})
-		return count(n, "mature form"), err
+		return record.Count(n, "mature form"), err
 	}},
-	{"table", "table of no kind that mirgrid knows (see --as)", func(l *Loader, f *file, _ MatrixOptions) (string, error) {
+	{"table", "table of no kind that mirgrid knows (see --as)", func(f *file, _ MatrixOptions) (string, error) {
 		rows := 0
-		err := l.newLayout(f, nil, firstFullRow(f.Head), false).each(f, func(table.Row) error { rows++; return nil })
-		return count(rows, "row") + ", the first being " + firstOf(f.Head[firstFullRow(f.Head)].Cells, 6), err
+		err := newLayout(f, nil, firstFullRow(f.Head), false).each(f, func(table.Row) error { rows++; return nil })
+		return record.Count(rows, "row") + ", the first being " + record.FirstOf(f.Head[firstFullRow(f.Head)].Cells, 6), err
 	}},
 }
 
-func (l *Loader) checkMatrix(f *file, o MatrixOptions) (string, error) {
-	g, err := l.readGrid(f, o)
+func checkMatrix(f *file, o MatrixOptions) (string, error) {
+	g, err := readGrid(f, o)
 	if err != nil {
 		return "", err
 	}
-	m, err := l.assemble([]*grid{g}, o)
+	m, err := assemble(f.Loader, []*grid{g}, o)
 	if err != nil {
 		return "", err
 	}
-	l.Notef("features %s; samples %s", Examples(m.Features), Examples(m.Samples))
+	f.Notef("features %s; samples %s", record.Examples(m.Features), record.Examples(m.Samples))
 	return m.shape(), nil
 }
 
-func (l *Loader) checkEdges(f *file, _ MatrixOptions) (string, error) {
-	e, err := l.readEdges(f)
+func checkEdges(f *file, _ MatrixOptions) (string, error) {
+	e, err := readEdges(f)
 	if err != nil {
 		return "", err
 	}
-	summary := count(len(e.Source), "edge") + " between " + count(len(e.Nodes), "node")
+	summary := record.Count(len(e.Source), "edge") + " between " + record.Count(len(e.Nodes), "node")
 	if len(e.Columns) > 0 {
-		summary += "; numbers in column " + firstOf(e.Columns, 12)
+		summary += "; numbers in column " + record.FirstOf(e.Columns, 12)
 	}
 	return summary, nil
 }
 
-func checkLinks(kind linkKind, source, target string) func(*Loader, *file, MatrixOptions) (string, error) {
-	return func(l *Loader, f *file, _ MatrixOptions) (string, error) {
-		t, err := l.readLinkTable(f, kind)
+func checkLinks(kind linkKind, source, target string) func(*file, MatrixOptions) (string, error) {
+	return func(f *file, _ MatrixOptions) (string, error) {
+		t, err := readLinkTable(f, kind)
 		if err != nil {
 			return "", err
 		}
@@ -213,7 +215,7 @@ func summarise(s *Links, source, target string) string {
 		}
 		cited += min(len(link.PMIDs), 1)
 	}
-	text := fmt.Sprintf("%s of %s and %s", count(len(s.Links), "pair"), count(len(s.Sources), source), count(len(s.Targets), target))
+	text := fmt.Sprintf("%s of %s and %s", record.Count(len(s.Links), "pair"), record.Count(len(s.Sources), source), record.Count(len(s.Targets), target))
 	if signs[Unsigned] < len(s.Links) {
 		text += fmt.Sprintf("; %d up, %d down, %d both, %d unsigned", signs[Activates], signs[Represses], signs[BothSigns], signs[Unsigned])
 	}

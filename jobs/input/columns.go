@@ -11,7 +11,8 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/record"
 )
 
 // Column describes a column to find in a table. It is found by --column, else
@@ -49,7 +50,9 @@ func headerKey(header string) string {
 }
 
 // override returns the header or number that --column gives a role in a file.
-func (l *Loader) override(path, role string) string {
+func (f *file) override(role string) string { return override(f.Loader, f.path, role) }
+
+func override(l *Loader, path, role string) string {
 	found := ""
 	for _, c := range l.Columns {
 		key, column, _ := strings.Cut(c, "=")
@@ -64,7 +67,7 @@ func (l *Loader) override(path, role string) string {
 }
 
 // place finds the columns that a row names, and reports whether all that are needed are among them.
-func (l *Loader) place(path string, columns []Column, header []string) (at []int, found int, complete bool) {
+func place(l *Loader, path string, columns []Column, header []string) (at []int, found int, complete bool) {
 	keys := make([]string, len(header))
 	for i, cell := range header {
 		keys[i] = headerKey(cell)
@@ -77,7 +80,7 @@ func (l *Loader) place(path string, columns []Column, header []string) (at []int
 		}
 	}
 	for c, column := range columns {
-		given := l.override(path, column.Role)
+		given := override(l, path, column.Role)
 		if n, err := strconv.Atoi(given); err == nil && n > 0 {
 			at[c] = n - 1
 		}
@@ -95,13 +98,13 @@ func (l *Loader) place(path string, columns []Column, header []string) (at []int
 }
 
 // namedLayout finds a header that names every column that is needed.
-func (l *Loader) namedLayout(f *file, columns []Column) (*layout, bool) {
+func namedLayout(f *file, columns []Column) (*layout, bool) {
 	first := firstFullRow(f.Head)
 	dataSeen := false // one name alone may be a gene's, such as TF, unless no data come before it
 	for i, row := range f.Head[:min(len(f.Head), maxPreamble)] {
 		preamble := i < first || row.IsComment()
-		if _, found, complete := l.place(f.path, columns, row.Cells); complete && (found > 1 || found == 1 && !dataSeen && !preamble) {
-			return l.newLayout(f, columns, i, true), true
+		if _, found, complete := place(f.Loader, f.path, columns, row.Cells); complete && (found > 1 || found == 1 && !dataSeen && !preamble) {
+			return newLayout(f, columns, i, true), true
 		}
 		dataSeen = dataSeen || !preamble && slices.ContainsFunc(row.Cells, func(cell string) bool {
 			return table.IsNumber(cell) || !strings.Contains(cell, " ") && strings.ContainsAny(cell, "0123456789") || names.IsFeature(cell)
@@ -110,7 +113,7 @@ func (l *Loader) namedLayout(f *file, columns []Column) (*layout, bool) {
 	return nil, false
 }
 
-func (l *Loader) newLayout(f *file, columns []Column, start int, hasHeader bool) *layout {
+func newLayout(f *file, columns []Column, start int, hasHeader bool) *layout {
 	y := &layout{columns: columns, from: f.Head[start].Line}
 	if hasHeader {
 		y.header, y.from, start = f.Head[start], y.from+1, start+1
@@ -119,24 +122,24 @@ func (l *Loader) newLayout(f *file, columns []Column, start int, hasHeader bool)
 	if hasHeader && y.isShortHeader() {
 		y.header.Cells = slices.Concat([]string{""}, y.header.Cells) // R's row names have no header
 	}
-	y.at, _, _ = l.place(f.path, columns, y.header.Cells)
+	y.at, _, _ = place(f.Loader, f.path, columns, y.header.Cells)
 	return y
 }
 
 // findLayout finds the columns of a table with or without a header.
-func (l *Loader) findLayout(f *file, columns []Column) (*layout, error) {
-	y, ok := l.namedLayout(f, columns)
+func findLayout(f *file, columns []Column) (*layout, error) {
+	y, ok := namedLayout(f, columns)
 	if !ok {
 		start := firstFullRow(f.Head)
 		row, below := f.Head[start], f.Head[start+1:]
-		_, found, _ := l.place(f.path, columns, row.Cells)
-		y = l.newLayout(f, columns, start, found > 1 || (found == 1 || standsOut(row, below)) && !recurs(row, below))
+		_, found, _ := place(f.Loader, f.path, columns, row.Cells)
+		y = newLayout(f, columns, start, found > 1 || (found == 1 || standsOut(row, below)) && !recurs(row, below))
 	}
 	width := max(usualWidth(y.rows), len(y.header.Cells))
 	y.guess(width)
 	for c, column := range columns {
-		if given := l.override(f.path, column.Role); given != "" && !isInteger(given) && y.at[c] >= 0 && headerKey(y.header.Cell(y.at[c])) != headerKey(given) {
-			l.Notef("%s: it has no column %s (--column), so its %s is column %d", label(f.path), given, column.Role, y.at[c]+1)
+		if given := f.override(column.Role); given != "" && !isInteger(given) && y.at[c] >= 0 && headerKey(y.header.Cell(y.at[c])) != headerKey(given) {
+			f.notef("it has no column %s (--column), so its %s is column %d", given, column.Role, y.at[c]+1)
 		}
 		if y.at[c] < 0 && !column.Optional || y.at[c] >= width {
 			first := y.header
@@ -144,7 +147,7 @@ func (l *Loader) findLayout(f *file, columns []Column) (*layout, error) {
 				first = f.Head[firstFullRow(f.Head)]
 			}
 			return nil, fmt.Errorf("found no %s column among those of line %d (%s); name it with --column %s=HEADER or --column %[4]s=NUMBER",
-				column.Role, first.Line, firstOf(first.Cells, 12), column.Role)
+				column.Role, first.Line, record.FirstOf(first.Cells, 12), column.Role)
 		}
 	}
 	return y, nil
@@ -183,8 +186,8 @@ func (y *layout) guess(width int) {
 	isText := func(i int) bool { return y.share(i, table.IsNumber) <= 0.5 }
 	for _, c := range left {
 		fits := func(i int) bool { return isText(i) != y.columns[c].Numeric }
-		rivals := stat.CountFunc(left, func(other int) bool { return y.at[other] < 0 && y.columns[other].Numeric == y.columns[c].Numeric })
-		if y.header.Cells != nil && stat.CountFunc(free, fits) > rivals {
+		rivals := seq.CountFunc(left, func(other int) bool { return y.at[other] < 0 && y.columns[other].Numeric == y.columns[c].Numeric })
+		if y.header.Cells != nil && seq.CountFunc(free, fits) > rivals {
 			return // a header that we do not know, over columns to choose from
 		}
 		take(c, fits)

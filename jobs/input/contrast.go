@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"mirgrid/jobs/input/names"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 )
 
 // Contrast is two groups of samples, by their values in a column of the sheet.
@@ -16,11 +18,11 @@ func ParseContrast(text string) (Contrast, error) {
 	parts := strings.Split(text, ":")
 	n := len(parts)
 	if n < 3 || slices.ContainsFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" }) {
-		return Contrast{}, Errorf("--contrast must be COLUMN:CASE:CONTROL, such as group:tumour:normal, not %q", text)
+		return Contrast{}, mistake.Errorf("--contrast must be COLUMN:CASE:CONTROL, such as group:tumour:normal, not %q", text)
 	}
 	c := Contrast{strings.TrimSpace(strings.Join(parts[:n-2], ":")), strings.TrimSpace(parts[n-2]), strings.TrimSpace(parts[n-1])}
 	if names.Fold(c.Case) == names.Fold(c.Control) {
-		return Contrast{}, Errorf("--contrast %s compares a group with itself: name two values of column %q", text, c.Column)
+		return Contrast{}, mistake.Errorf("--contrast %s compares a group with itself: name two values of column %q", text, c.Column)
 	}
 	return c, nil
 }
@@ -38,9 +40,9 @@ func (c Contrast) Group(sheet *Table, value string) (rows []int, err error) {
 		}
 	}
 	if len(rows) < 2 {
-		values := stat.Distinct(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
-		return nil, Errorf("--contrast: column %q is %q in %s, and a group needs at least 2; its values are %s",
-			c.Column, value, count(len(rows), "sample"), firstOf(values, 10))
+		values := seq.Distinct(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
+		return nil, mistake.Errorf("--contrast: column %q is %q in %s, and a group needs at least 2; its values are %s",
+			c.Column, value, record.Count(len(rows), "sample"), record.FirstOf(values, 10))
 	}
 	return rows, nil
 }

@@ -7,10 +7,10 @@
 //
 // # Matrices and samples
 //
-//	mirna, err := l.Matrix(paths, input.MatrixOptions{MinSamples: 6}) // or a study table: see Matrix.Records
-//	err = l.Pair(mirna, mrna, 6)                                      // in place; the same Samples afterwards
-//	sheet, err := l.Sheet(path)
-//	mirna, rows, err := l.PairSheet("the miRNA matrix", mirna, sheet) // a row for each sample
+//	mirna, err := ReadMatrix(l, paths, input.MatrixOptions{MinSamples: 6}) // or a study table: see Matrix.Records
+//	err = Pair(l, mirna, mrna, 6)                                      // in place; the same Samples afterwards
+//	sheet, err := ReadSheet(l, path)
+//	mirna, rows, err := PairSheet(l, "the miRNA matrix", mirna, sheet) // a row for each sample
 //	groups, err := rows.Column("group")                               // or rows.Numbers("age")
 //
 // # Lists, edges and links

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/record"
 )
 
 // EdgeList is a list of directed edges, in the file's order. Repeats and self-edges are kept.
@@ -35,21 +36,21 @@ var edgeColumns = []Column{
 	{Role: "target", Headers: []string{"target", "to", "target gene", "node2", "gene2", "mirna2", "target node", "dst", "gene b", "protein2", "gene"}},
 }
 
-// Edges reads an edge list: two columns of nodes, and any columns of numbers.
-func (l *Loader) Edges(path string) (*EdgeList, error) {
-	return readOne(l, path, (*Loader).readEdges)
+// ReadEdges reads an edge list: two columns of nodes, and any columns of numbers.
+func ReadEdges(l *Loader, path string) (*EdgeList, error) {
+	return readOne(l, path, readEdges)
 }
 
-func (l *Loader) readEdges(f *file) (*EdgeList, error) {
-	y, err := l.findLayout(f, edgeColumns)
+func readEdges(f *file) (*EdgeList, error) {
+	y, err := findLayout(f, edgeColumns)
 	if err != nil {
 		return nil, err
 	}
-	if isSIF(y) && l.override(f.path, "target") == "" {
+	if isSIF(y) && f.override("target") == "" {
 		y.at[0], y.at[1] = 0, 2
 	}
 	e := &EdgeList{Path: f.path, Header: y.header.Cells != nil}
-	numeric, format := l.numericColumns(f, y, e)
+	numeric, format := numericColumns(f, y, e)
 	var nodes [2]interner
 	var remarks []string
 	err = y.each(f, func(row table.Row) error {
@@ -66,7 +67,7 @@ func (l *Loader) readEdges(f *file) (*EdgeList, error) {
 		for c, i := range numeric {
 			v, err := format.Parse(row.Cell(i))
 			if err != nil {
-				return fmt.Errorf("line %d, column %s: %q %w", row.Line, e.Columns[c], brief(row.Cell(i)), err)
+				return fmt.Errorf("line %d, column %s: %q %w", row.Line, e.Columns[c], record.Brief(row.Cell(i)), err)
 			}
 			e.Values[c] = appendAhead(e.Values[c], f, v)
 		}
@@ -77,7 +78,7 @@ func (l *Loader) readEdges(f *file) (*EdgeList, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.noteItems(f.path, "skipped", "line", "of prose", remarks)
+	f.noteItems("skipped", "line", "of prose", remarks)
 	e.number(&nodes)
 	return e, nil
 }
@@ -92,7 +93,7 @@ func (e *EdgeList) number(nodes *[2]interner) {
 }
 
 // numericColumns names the columns of numbers in e, and returns their places and how they are written.
-func (l *Loader) numericColumns(f *file, y *layout, e *EdgeList) (numeric []int, format table.Numbers) {
+func numericColumns(f *file, y *layout, e *EdgeList) (numeric []int, format table.Numbers) {
 	var cells []string
 	for i := range max(usualWidth(y.rows), len(y.header.Cells)) {
 		values := y.values(i)
@@ -108,7 +109,7 @@ func (l *Loader) numericColumns(f *file, y *layout, e *EdgeList) (numeric []int,
 			e.Columns, e.Values = append(e.Columns, name), append(e.Values, nil)
 		}
 	}
-	return numeric, l.numbers(f.Dialect, cells)
+	return numeric, f.numbers(f.Dialect, cells)
 }
 
 // isSIF reports whether the rows are Cytoscape's: a source, a kind of interaction and a target.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mirgrid/jobs/mistake"
 )
 
 // FuzzReaders gives one file to the reader of each kind, which may refuse it but must not panic.
@@ -16,11 +18,11 @@ func FuzzReaders(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string, kind uint8) {
 		l := &Loader{Stdin: strings.NewReader(content), Threads: 1}
-		if _, err := l.Check("-", CheckOptions{As: append(Kinds(), "")[int(kind)%(len(kinds)+1)]}); err != nil && !IsError(err) {
+		if _, err := Check(l, "-", CheckOptions{As: append(Kinds(), "")[int(kind)%(len(kinds)+1)]}); err != nil && !mistake.Is(err) {
 			t.Errorf("%v is not reported as the user's mistake", err)
 		}
 		l.Stdin = strings.NewReader(content)
-		m, err := l.Matrix([]string{"-"}, MatrixOptions{})
+		m, err := ReadMatrix(l, []string{"-"}, MatrixOptions{})
 		if err != nil {
 			return
 		}

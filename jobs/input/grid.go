@@ -11,62 +11,63 @@ import (
 	"strings"
 
 	"mirgrid/jobs/input/names"
-	"mirgrid/jobs/input/prepare"
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/normalise"
+	"mirgrid/jobs/record"
 )
 
 // readGrid reads one file as features × samples, sorted by name, with NaN for
 // what is missing. A study table gives only its records.
-func (l *Loader) readGrid(f *file, o MatrixOptions) (*grid, error) {
+func readGrid(f *file, o MatrixOptions) (*grid, error) {
 	g := &grid{paths: []string{f.path}}
 	var err error
-	if y, ok := l.studyLayout(f); ok {
+	if y, ok := studyLayout(f); ok {
 		g.Study = true
-		g.Records, err = l.readStudy(f, y)
+		g.Records, err = readStudy(f, y)
 		return g, err
 	}
-	y, err := l.findMatrixLayout(f)
+	y, err := findMatrixLayout(f)
 	if err != nil {
 		return nil, err
 	}
-	across := stat.Pick(append(y.header.Cells, make([]string, y.width)...), y.numeric)
+	across := seq.Pick(append(y.header.Cells, make([]string, y.width)...), y.numeric)
 	transposed := o.Features == "columns" || o.Features == "auto" && featuresAreColumns(y, across)
 	nouns := [2]string{"feature", "sample"}
 	if transposed {
 		nouns = [2]string{"sample", "feature"}
-		l.Notef("%s: read the columns as features and the rows as samples (--features)", label(f.path))
+		f.notef("read the columns as features and the rows as samples (--features)")
 	}
-	raw, err := l.readNumbers(f, y, nouns)
+	raw, err := readNumbers(f, y, nouns)
 	if err != nil {
 		return nil, err
 	}
-	l.noteItems(f.path, "skipped", "line", "of comment or prose", numbered("line", slices.Sorted(slices.Values(raw.skipped))))
+	f.noteItems("skipped", "line", "of comment or prose", numbered("line", slices.Sorted(slices.Values(raw.skipped))))
 
 	rows, columns := axis{raw.labels, raw.lines, "line"}, axis{across, slices.Clone(y.numeric), "column"}
 	for k := range columns.places {
 		columns.places[k]++
 	}
 	if y.label < 0 {
-		l.nameByPlace(f, rows, nouns[0])
+		nameByPlace(f, rows, nouns[0])
 	}
 	if len(across) == 1 && !transposed && (across[0] == "" || slices.Contains(measures, headerKey(across[0]))) {
 		across[0] = fileTitle(f.path) // one sample's counts, to be joined with others
 	} else if y.header.Cells == nil {
-		l.nameByPlace(f, columns, nouns[1])
+		nameByPlace(f, columns, nouns[1])
 	}
 	g.Features, g.Samples, g.Values = rows.names, columns.names, raw.values
 	if transposed {
 		g.transpose()
 		rows, columns = columns, rows
 	}
-	if err := l.sortSamples(g, columns); err != nil {
+	if err := sortSamples(f.Loader, g, columns); err != nil {
 		return nil, err
 	}
 	if isXenaMiRNA(y, g) {
-		l.zeroMissing(g)
+		zeroMissing(f.Loader, g)
 	}
-	if l.sortFeatures(g, rows); len(g.Features) == 0 {
+	if sortFeatures(f.Loader, g, rows); len(g.Features) == 0 {
 		return nil, errors.New("no feature has a name; if the names are in another column, give --column feature=NUMBER")
 	}
 	return g, nil
@@ -111,13 +112,13 @@ func numbered(unit string, places []int) []string {
 }
 
 // nameByPlace makes up names that sort in the file's order.
-func (l *Loader) nameByPlace(f *file, a axis, noun string) {
+func nameByPlace(f *file, a axis, noun string) {
 	sorted := slices.Sorted(slices.Values(a.places))
 	for i, place := range a.places {
 		rank, _ := slices.BinarySearch(sorted, place)
 		a.names[i] = fmt.Sprintf("%s%0*d", noun, len(strconv.Itoa(len(sorted))), rank+1)
 	}
-	l.Notef("%s: the %ss have no names, so they are numbered in the file's order", label(f.path), noun)
+	f.notef("the %ss have no names, so they are numbered in the file's order", noun)
 }
 
 func (m *Matrix) transpose() {
@@ -136,7 +137,7 @@ func (m *Matrix) transpose() {
 
 // sorted returns the axis's indexes by name, and by place among equal names.
 func (a axis) sorted() []int {
-	order := stat.Places(len(a.names))
+	order := seq.Places(len(a.names))
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(a.names[i], a.names[j]), a.places[i]-a.places[j]) })
 	return order
 }
@@ -144,7 +145,7 @@ func (a axis) sorted() []int {
 // summaryRow is the name of a row that sums up the others, or of the reads that no feature has.
 var summaryRow = regexp.MustCompile(`^((?i:(grand )?totals?:?)|Sum|Mean|Average|sum|mean|average|SUM|__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous))$`)
 
-func (l *Loader) sortSamples(g *grid, a axis) error {
+func sortSamples(l *Loader, g *grid, a axis) error {
 	var order []int
 	var summaries []string
 	for _, i := range a.sorted() {
@@ -154,12 +155,12 @@ func (l *Loader) sortSamples(g *grid, a axis) error {
 		case summaryRow.MatchString(name):
 			summaries = append(summaries, name)
 		case len(order) > 0 && a.names[order[len(order)-1]] == name:
-			return fmt.Errorf("sample %s is in both %s %d and %[2]s %[4]d; rename or remove one", brief(name), a.unit, a.places[order[len(order)-1]], a.places[i])
+			return fmt.Errorf("sample %s is in both %s %d and %[2]s %[4]d; rename or remove one", record.Brief(name), a.unit, a.places[order[len(order)-1]], a.places[i])
 		default:
 			order = append(order, i)
 		}
 	}
-	l.noteItems(g.name(), "dropped", "summary "+a.unit, "", summaries)
+	l.NoteItems(g.name(), "dropped", "summary "+a.unit, "", summaries)
 	g.keepSamples(order)
 	return nil
 }
@@ -167,7 +168,7 @@ func (l *Loader) sortSamples(g *grid, a axis) error {
 // sortFeatures sorts the features, drops those with no name, and keeps the one
 // with the highest mean among those of one name. Names that have become dates
 // may have been different genes, so they stay apart.
-func (l *Loader) sortFeatures(g *grid, a axis) {
+func sortFeatures(l *Loader, g *grid, a axis) {
 	var order, nameless []int
 	var summaries, repeated, dates []string
 	amongSymbols := names.Share(a.names, isInteger) < 0.2
@@ -182,9 +183,9 @@ func (l *Loader) sortFeatures(g *grid, a axis) {
 		}
 		same := sorted[start:end]
 		if len(same) > 1 {
-			places := stat.Pick(a.places, same)
+			places := seq.Pick(a.places, same)
 			slices.SortStableFunc(same, func(i, j int) int {
-				return cmp.Or(cmp.Compare(prepare.Mean(g.Row(j)), prepare.Mean(g.Row(i))), slices.Compare(g.Row(j), g.Row(i)))
+				return cmp.Or(cmp.Compare(normalise.Mean(g.Row(j)), normalise.Mean(g.Row(i))), slices.Compare(g.Row(j), g.Row(i)))
 			})
 			if !table.IsMissing(name) && !isDate(name) {
 				repeated = append(repeated, fmt.Sprintf("%s (%s; kept %d)", name, strings.Join(numbered(a.unit, places), ", "), a.places[same[0]]))
@@ -192,7 +193,7 @@ func (l *Loader) sortFeatures(g *grid, a axis) {
 		}
 		switch {
 		case table.IsMissing(name):
-			nameless = append(nameless, stat.Pick(a.places, same)...)
+			nameless = append(nameless, seq.Pick(a.places, same)...)
 		case summaryRow.MatchString(name):
 			summaries = append(summaries, name)
 		case isDate(name):
@@ -209,10 +210,10 @@ func (l *Loader) sortFeatures(g *grid, a axis) {
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(g.Features[i], g.Features[j]) })
 	g.keepFeatures(order)
 	slices.Sort(nameless)
-	l.noteItems(g.name(), "dropped", "feature", "with no name", numbered(a.unit, nameless))
-	l.noteItems(g.name(), "dropped", "summary "+a.unit, "", summaries)
-	l.noteItems(g.name(), "kept the highest mean of", "repeated feature", "", repeated)
-	l.noteDates(g.name(), dates)
+	l.NoteItems(g.name(), "dropped", "feature", "with no name", numbered(a.unit, nameless))
+	l.NoteItems(g.name(), "dropped", "summary "+a.unit, "", summaries)
+	l.NoteItems(g.name(), "kept the highest mean of", "repeated feature", "", repeated)
+	noteDates(l, g.name(), dates)
 }
 
 // isXenaMiRNA reports whether a matrix is one of UCSC Xena's of mature miRNAs, where NA means no reads.
@@ -221,7 +222,7 @@ func isXenaMiRNA(y *matrixLayout, g *grid) bool {
 		(strings.EqualFold(y.header.Cell(0), "sample") || names.Share(g.Samples, func(s string) bool { return strings.HasPrefix(s, "TCGA") }) > 0.9)
 }
 
-func (l *Loader) zeroMissing(g *grid) {
+func zeroMissing(l *Loader, g *grid) {
 	n := 0
 	for i, v := range g.Values {
 		if math.IsNaN(v) {
@@ -230,6 +231,6 @@ func (l *Loader) zeroMissing(g *grid) {
 		}
 	}
 	if g.xena = true; n > 0 {
-		l.Notef("%s: read %s as 0, since in a Xena miRNA matrix NA means no reads", g.name(), count(n, "missing cell"))
+		l.Notef("%s: read %s as 0, since in a Xena miRNA matrix NA means no reads", g.name(), record.Count(n, "missing cell"))
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mirgrid/jobs/mistake"
 )
 
 // write saves a file in a folder of its own.
@@ -111,7 +113,7 @@ func readMatrix(t testing.TB, o MatrixOptions, contents ...string) (*Matrix, *Lo
 		paths = append(paths, write(t, fmt.Sprintf("m%d.txt", i), content))
 	}
 	l := &Loader{}
-	m, err := l.Matrix(paths, o)
+	m, err := ReadMatrix(l, paths, o)
 	return m, l, err
 }
 
@@ -141,7 +143,7 @@ func wantEqual(t testing.TB, got any, want string) {
 // wantMistake checks that err is the user's, and says all the parts.
 func wantMistake(t testing.TB, err error, parts ...string) {
 	t.Helper()
-	if !IsError(err) {
+	if !mistake.Is(err) {
 		t.Fatalf("got %v, want a mistake that says %q", err, parts)
 	}
 	wantParts(t, err.Error(), parts)

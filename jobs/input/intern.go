@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
 )
 
 // interner numbers names as they come.
@@ -98,5 +98,5 @@ func unify(key func(string) string, all ...*interner) (sorted []string, moved []
 			to[i] = place[keyOf[spelling]]
 		}
 	}
-	return stat.Pick(spellings.names, best), moved
+	return seq.Pick(spellings.names, best), moved
 }

@@ -6,19 +6,21 @@ import (
 	"slices"
 
 	"mirgrid/jobs/input/names"
-	"mirgrid/jobs/input/prepare"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/normalise"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 )
 
 // joinSharingFeatures joins side by side the grids that have most of their features in common.
-func (l *Loader) joinSharingFeatures(grids []*grid) ([]*grid, error) {
+func joinSharingFeatures(l *Loader, grids []*grid) ([]*grid, error) {
 	slices.SortFunc(grids, func(a, b *grid) int {
 		return slices.Compare(slices.Concat(a.Features[:min(1, len(a.Features))], a.Samples), slices.Concat(b.Features[:min(1, len(b.Features))], b.Samples))
 	})
 	var groups [][]*grid
 	for _, g := range grids {
 		k := slices.IndexFunc(groups, func(group []*grid) bool {
-			return 2*len(stat.Common(group[0].Features, g.Features)) > min(len(group[0].Features), len(g.Features))
+			return 2*len(seq.Common(group[0].Features, g.Features)) > min(len(group[0].Features), len(g.Features))
 		})
 		if k < 0 {
 			k, groups = len(groups), append(groups, nil)
@@ -28,7 +30,7 @@ func (l *Loader) joinSharingFeatures(grids []*grid) ([]*grid, error) {
 	joined := make([]*grid, len(groups))
 	for k, group := range groups {
 		var err error
-		if joined[k], err = l.join(group); err != nil {
+		if joined[k], err = join(l, group); err != nil {
 			return nil, err
 		}
 	}
@@ -36,7 +38,7 @@ func (l *Loader) joinSharingFeatures(grids []*grid) ([]*grid, error) {
 }
 
 // join sets grids side by side. A feature that a file lacks is missing in its samples.
-func (l *Loader) join(parts []*grid) (*grid, error) {
+func join(l *Loader, parts []*grid) (*grid, error) {
 	if len(parts) == 1 {
 		return parts[0], nil
 	}
@@ -45,7 +47,7 @@ func (l *Loader) join(parts []*grid) (*grid, error) {
 	for _, part := range parts {
 		for _, sample := range part.Samples {
 			if other := origin[sample]; other != nil {
-				return nil, Errorf("%s and %s have both features and sample %s in common; rename or remove the repeated samples", other.name(), part.name(), brief(sample))
+				return nil, mistake.Errorf("%s and %s have both features and sample %s in common; rename or remove the repeated samples", other.name(), part.name(), record.Brief(sample))
 			}
 			origin[sample] = part
 		}
@@ -54,7 +56,7 @@ func (l *Loader) join(parts []*grid) (*grid, error) {
 	if err := checkSameScale(parts); err != nil {
 		return nil, err
 	}
-	g.Features = stat.Distinct(g.Features)
+	g.Features = seq.Distinct(g.Features)
 	if err := checkSize(len(g.Features), len(g.Samples)); err != nil {
 		return nil, g.errorf("%w", err)
 	}
@@ -76,7 +78,7 @@ func (l *Loader) join(parts []*grid) (*grid, error) {
 func checkSameScale(parts []*grid) error {
 	var logged, counts *grid
 	for _, part := range parts {
-		switch span := prepare.SpanOf(part.Values); {
+		switch span := normalise.SpanOf(part.Values); {
 		case span.Max > 100*loggedAtMost:
 			counts = part
 		case span.Max < loggedAtMost/4 && slices.ContainsFunc(part.Values, func(v float64) bool { return v > math.Floor(v) }):
@@ -84,14 +86,14 @@ func checkSameScale(parts []*grid) error {
 		}
 	}
 	if logged != nil && counts != nil {
-		return Errorf("%s looks logged and %s does not; bring them to one scale before joining them", logged.name(), counts.name())
+		return mistake.Errorf("%s looks logged and %s does not; bring them to one scale before joining them", logged.name(), counts.name())
 	}
 	return nil
 }
 
 // stack sets one grid below another, on the samples that pair.
-func (l *Loader) stack(a, b *grid) (*grid, error) {
-	if err := l.pairGrids(a, b); err != nil {
+func stack(l *Loader, a, b *grid) (*grid, error) {
+	if err := pairGrids(l, a, b); err != nil {
 		return nil, fmt.Errorf("%w. Files of one matrix must share their samples or their features", err)
 	}
 	g := &grid{paths: slices.Concat(a.paths, b.paths)}
@@ -99,14 +101,14 @@ func (l *Loader) stack(a, b *grid) (*grid, error) {
 	if err := checkSize(len(g.Features), len(g.Samples)); err != nil {
 		return nil, g.errorf("%w", err)
 	}
-	l.sortFeatures(g, axis{g.Features, slices.Concat(slices.Repeat([]int{1}, len(a.Features)), slices.Repeat([]int{2}, len(b.Features))), "file"})
+	sortFeatures(l, g, axis{g.Features, slices.Concat(slices.Repeat([]int{1}, len(a.Features)), slices.Repeat([]int{2}, len(b.Features))), "file"})
 	return g, nil
 }
 
 // pairGrids leaves in both grids the samples that pair, under the same names.
-func (l *Loader) pairGrids(a, b *grid) error {
+func pairGrids(l *Loader, a, b *grid) error {
 	pairs := names.PairSamples(a.Samples, b.Samples)
-	inA, inB, err := l.notePairs(pairs, a.name(), a.Samples, b.name(), b.Samples)
+	inA, inB, err := notePairs(l, pairs, a.name(), a.Samples, b.name(), b.Samples)
 	if err != nil {
 		return err
 	}
@@ -118,16 +120,16 @@ func (l *Loader) pairGrids(a, b *grid) error {
 		}
 	}
 	order := byName(shared)
-	a.keepSamples(stat.Pick(inA, order))
-	b.keepSamples(stat.Pick(inB, order))
-	a.Samples, b.Samples = stat.Pick(shared, order), stat.Pick(shared, order)
+	a.keepSamples(seq.Pick(inA, order))
+	b.keepSamples(seq.Pick(inB, order))
+	a.Samples, b.Samples = seq.Pick(shared, order), seq.Pick(shared, order)
 	return nil
 }
 
 // notePairs notes how many samples paired and which did not, and returns each side's places.
-func (l *Loader) notePairs(pairs []names.Pair, nameA string, a []string, nameB string, b []string) (inA, inB []int, err error) {
+func notePairs(l *Loader, pairs []names.Pair, nameA string, a []string, nameB string, b []string) (inA, inB []int, err error) {
 	if len(pairs) == 0 {
-		return nil, nil, Errorf("no sample pairs up: %s has %s; %s has %s", nameA, Examples(a), nameB, Examples(b))
+		return nil, nil, mistake.Errorf("no sample pairs up: %s has %s; %s has %s", nameA, record.Examples(a), nameB, record.Examples(b))
 	}
 	var items []string
 	for _, p := range pairs {
@@ -135,9 +137,9 @@ func (l *Loader) notePairs(pairs []names.Pair, nameA string, a []string, nameB s
 			items = append(items, a[p.A]+" = "+b[p.B])
 		}
 	}
-	l.Note(fmt.Sprintf("paired %s of %s (%d) and %s (%d)", count(len(pairs), "sample"), nameA, len(a), nameB, len(b)), items)
-	l.noteItems(nameA, "left out", "sample", "with no partner", without(a, inA))
-	l.noteItems(nameB, "left out", "sample", "with no partner", without(b, inB))
+	l.Note(fmt.Sprintf("paired %s of %s (%d) and %s (%d)", record.Count(len(pairs), "sample"), nameA, len(a), nameB, len(b)), items)
+	l.NoteItems(nameA, "left out", "sample", "with no partner", without(a, inA))
+	l.NoteItems(nameB, "left out", "sample", "with no partner", without(b, inB))
 	return inA, inB, nil
 }
 

@@ -7,28 +7,28 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
 )
 
 // kindOf tells a file's kind from its first rows. Only Check needs it: an analysis knows what it asked for.
-func (l *Loader) kindOf(f *file) string {
+func kindOf(f *file) string {
 	first := f.Head[firstFullRow(f.Head)]
 	switch {
 	case strings.HasPrefix(f.Head[0].Cells[0], "##gff"):
 		return "mirbase"
 	case names.IsAccession(first.Cells[0]) && len(first.Cells) == 2 && strings.HasSuffix(first.Cells[1], ";"):
 		return "aliases"
-	case l.isGMT(f):
+	case isGMT(f):
 		return "gene-sets"
 	}
-	if kind := l.kindByHeader(f); kind != "" {
+	if kind := kindByHeader(f); kind != "" {
 		return kind
 	}
-	return l.kindByContent(f)
+	return kindByContent(f)
 }
 
-func (l *Loader) kindByHeader(f *file) string {
-	if y, ok := l.studyLayout(f); ok && max(y.find("study"), y.find("pmid")) >= 0 && max(y.find("sign"), y.find("fold"), y.find("log2fc")) >= 0 {
+func kindByHeader(f *file) string {
+	if y, ok := studyLayout(f); ok && max(y.find("study"), y.find("pmid")) >= 0 && max(y.find("sign"), y.find("fold"), y.find("log2fc")) >= 0 {
 		return "study"
 	}
 	for _, k := range []struct {
@@ -39,7 +39,7 @@ func (l *Loader) kindByHeader(f *file) string {
 		{"pathway-edges", pathwayColumns}, {"ppi", []Column{{Role: "gene1"}, {Role: "gene2"}, {Role: "annotation"}}},
 		{"edges", []Column{{Role: "source"}, {Role: "target"}}}, {"tf-mirna", tfMiRNATable}, {"targets", targetTable}, {"tf-gene", tfGeneTable},
 	} {
-		y, ok := l.namedLayout(f, k.columns)
+		y, ok := namedLayout(f, k.columns)
 		switch {
 		case !ok:
 		case k.name == "tf-mirna" && (y.share(y.at[1], names.IsMiRNA) < 0.5 || y.find("sign") < 0 && headerKey(y.header.Cell(y.at[0])) == "gene"):
@@ -53,17 +53,17 @@ func (l *Loader) kindByHeader(f *file) string {
 
 var sheetHeader = regexp.MustCompile(`^(group|condition|patient|subtype|treatment|tissue|sex|gender|age|batch|status|class|type|cellline|stage|osdays)$`)
 
-func (l *Loader) kindByContent(f *file) string {
+func kindByContent(f *file) string {
 	start := firstFullRow(f.Head)
-	y := l.newLayout(f, nil, start, false)
+	y := newLayout(f, nil, start, false)
 	first, width := f.Head[start].Cells, usualWidth(y.rows)
 	mostly := func(column int, test func(string) bool) bool { return y.share(column, test) >= 0.5 }
 	anyColumn := func(test func(string) bool) bool {
-		return slices.ContainsFunc(stat.Places(len(first)), func(i int) bool { return mostly(i, test) })
+		return slices.ContainsFunc(seq.Places(len(first)), func(i int) bool { return mostly(i, test) })
 	}
-	repeats := func(column int) bool { return 10*len(stat.Distinct(y.values(column))) < 9*len(y.rows) }
+	repeats := func(column int) bool { return 10*len(seq.Distinct(y.values(column))) < 9*len(y.rows) }
 	holdsNodes := func(column int) bool { return !mostly(column, table.IsNumber) || mostly(column, isInteger) }
-	_, edgeHeader := l.namedLayout(f, edgeColumns)
+	_, edgeHeader := namedLayout(f, edgeColumns)
 	switch {
 	case width == 1 || len(y.rows) == 1 && !slices.ContainsFunc(first, table.IsNumber):
 		return "list"

@@ -1,6 +1,10 @@
 package input
 
-import "fmt"
+import (
+	"fmt"
+
+	"mirgrid/jobs/record"
+)
 
 // Limits on what is read. Package table has those on lines and files.
 const (
@@ -10,7 +14,7 @@ const (
 	MaxRows     = 100_000_000   // in any other table
 )
 
-var errTooManyRows = fmt.Errorf("it has over %s, which is the limit; keep fewer", count(MaxRows, "row"))
+var errTooManyRows = fmt.Errorf("it has over %s, which is the limit; keep fewer", record.Count(MaxRows, "row"))
 
 // leastTotal is a low guess of a file's rows, from those in the share that has been
 // read. With it, a file that is far past a limit need not be read first.
@@ -25,9 +29,9 @@ func leastTotal(rows int, progress float64) int {
 func checkSize(features, samples int) error {
 	switch {
 	case features > MaxFeatures || samples > MaxSamples:
-		return fmt.Errorf("it has over %s or columns, which is the limit; keep fewer", count(MaxFeatures, "row"))
+		return fmt.Errorf("it has over %s or columns, which is the limit; keep fewer", record.Count(MaxFeatures, "row"))
 	case features*samples > MaxValues:
-		return fmt.Errorf("it has over %s, which is the limit; keep fewer rows or columns", count(MaxValues, "value"))
+		return fmt.Errorf("it has over %s, which is the limit; keep fewer rows or columns", record.Count(MaxValues, "value"))
 	}
 	return nil
 }

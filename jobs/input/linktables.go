@@ -7,6 +7,7 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/record"
 )
 
 // The columns of the public tables, under the headers that their releases use.
@@ -49,51 +50,59 @@ var (
 	}
 )
 
-// TFGenes reads links from transcription factors to genes: TRRUST, or any table like it.
-func (l *Loader) TFGenes(paths []string) (*Links, error) { return l.links(paths, tfGeneTable, false) }
-
-// TFMiRNAs reads links from transcription factors to miRNAs: TransmiR, or any table like it.
-func (l *Loader) TFMiRNAs(paths []string) (*Links, error) { return l.links(paths, tfMiRNATable, false) }
-
-// Diseases reads links from miRNAs to diseases: HMDD, miR2Disease, PhenomiR, or any table like them.
-func (l *Loader) Diseases(paths []string) (*Links, error) { return l.links(paths, diseaseTable, false) }
-
-// Chemicals reads links from miRNAs to chemicals: SM2miR, or any table like it.
-func (l *Loader) Chemicals(paths []string) (*Links, error) {
-	return l.links(paths, chemicalTable, false)
+// ReadTFGenes reads links from transcription factors to genes: TRRUST, or any table like it.
+func ReadTFGenes(l *Loader, paths []string) (*Links, error) {
+	return readLinkFiles(l, paths, tfGeneTable, false)
 }
 
-// PPI reads protein interactions. Sources and Targets are the same list, and
-// each pair comes once, with Source < Target: no protein is its own partner.
-func (l *Loader) PPI(paths []string) (*Links, error) { return l.links(paths, ppiTable, true) }
+// ReadTFMiRNAs reads links from transcription factors to miRNAs: TransmiR, or any table like it.
+func ReadTFMiRNAs(l *Loader, paths []string) (*Links, error) {
+	return readLinkFiles(l, paths, tfMiRNATable, false)
+}
 
-func (l *Loader) links(paths []string, kind linkKind, oneSide bool) (*Links, error) {
-	tables, err := readAll(l, paths, func(l *Loader, f *file) (*linkRows, error) { return l.readLinkTable(f, kind) })
+// ReadDiseases reads links from miRNAs to diseases: HMDD, miR2Disease, PhenomiR, or any table like them.
+func ReadDiseases(l *Loader, paths []string) (*Links, error) {
+	return readLinkFiles(l, paths, diseaseTable, false)
+}
+
+// ReadChemicals reads links from miRNAs to chemicals: SM2miR, or any table like it.
+func ReadChemicals(l *Loader, paths []string) (*Links, error) {
+	return readLinkFiles(l, paths, chemicalTable, false)
+}
+
+// ReadPPI reads protein interactions. Sources and Targets are the same list, and
+// each pair comes once, with Source < Target: no protein is its own partner.
+func ReadPPI(l *Loader, paths []string) (*Links, error) {
+	return readLinkFiles(l, paths, ppiTable, true)
+}
+
+func readLinkFiles(l *Loader, paths []string, kind linkKind, oneSide bool) (*Links, error) {
+	tables, err := readAll(l, paths, func(f *file) (*linkRows, error) { return readLinkTable(f, kind) })
 	if err != nil {
 		return nil, err
 	}
 	return mergeLinks(tables, oneSide), nil
 }
 
-func (l *Loader) readLinkTable(f *file, kind linkKind) (*linkRows, error) {
-	if l.isGMT(f) {
-		return l.readSetLinks(f, 0, func(s GeneSet) string { return s.Name })
+func readLinkTable(f *file, kind linkKind) (*linkRows, error) {
+	if isGMT(f) {
+		return readSetLinks(f, 0, func(s GeneSet) string { return s.Name })
 	}
-	y, err := l.findLayout(f, kind)
+	y, err := findLayout(f, kind)
 	if err != nil {
 		return nil, err
 	}
-	return l.readLinks(f, y, 0)
+	return readLinks(f, y, 0)
 }
 
 // readLinks reads the rows of the chosen species, without miRTarBase's non-functional ones.
-func (l *Loader) readLinks(f *file, y *layout, flags uint8) (*linkRows, error) {
+func readLinks(f *file, y *layout, flags uint8) (*linkRows, error) {
 	t := &linkRows{from: f}
 	pmids, sign, support := pmidReader{column: y.find("pmid")}, y.find("sign"), y.find("support")
-	species := l.newSpeciesFilter(y)
+	species := newSpeciesFilter(f.Loader, y)
 	signs := map[string]Sign{}
 	refuted := 0
-	err := l.eachWhole(f, y, func(row table.Row) error {
+	err := eachWhole(f, y, func(row table.Row) error {
 		if !species.keeps(row) {
 			return nil
 		}
@@ -115,9 +124,9 @@ func (l *Loader) readLinks(f *file, y *layout, flags uint8) (*linkRows, error) {
 	if err != nil {
 		return nil, err
 	}
-	pmids.report(l, f)
+	pmids.report(f)
 	if refuted > 0 {
-		l.Notef("%s: dropped %s", label(f.path), count(refuted, "non-functional row"))
+		f.notef("dropped %s", record.Count(refuted, "non-functional row"))
 	}
 	for c, side := range []*interner{&t.sources, &t.targets} {
 		if y.columns[c].Role == "mirna" && len(species.columns) > 0 && flags == 0 {
@@ -126,8 +135,8 @@ func (l *Loader) readLinks(f *file, y *layout, flags uint8) (*linkRows, error) {
 			}
 		}
 	}
-	l.noteDates(f.path, slices.DeleteFunc(slices.Concat(t.sources.names, t.targets.names), isNoDate))
-	return t, species.report(l, f, len(t.rows))
+	noteDates(f.Loader, f.path, slices.DeleteFunc(slices.Concat(t.sources.names, t.targets.names), isNoDate))
+	return t, species.report(f, len(t.rows))
 }
 
 var (

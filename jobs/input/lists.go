@@ -10,7 +10,9 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 )
 
 // GeneSet is a named set of genes, or of miRNAs.
@@ -20,20 +22,20 @@ type GeneSet struct {
 	Genes       []string // sorted and distinct
 }
 
-// List reads names: one a line, several on a line, a column of a table, or all
+// ReadList reads names: one a line, several on a line, a column of a table, or all
 // the genes of a GMT. They come sorted and distinct.
-func (l *Loader) List(paths ...string) ([]string, error) {
-	return allNames(readAll(l, paths, (*Loader).readSets))
+func ReadList(l *Loader, paths ...string) ([]string, error) {
+	return allNames(readAll(l, paths, readSets))
 }
 
-// Regulators is List, but of a table of links it reads the sources.
-func (l *Loader) Regulators(paths ...string) ([]string, error) {
-	return allNames(readAll(l, paths, func(l *Loader, f *file) ([]GeneSet, error) {
-		y, links := l.namedLayout(f, edgeColumns)
-		if !links || l.override(f.path, listColumn.Role) != "" {
-			return l.readSets(f)
+// ReadRegulators is List, but of a table of links it reads the sources.
+func ReadRegulators(l *Loader, paths ...string) ([]string, error) {
+	return allNames(readAll(l, paths, func(f *file) ([]GeneSet, error) {
+		y, links := namedLayout(f, edgeColumns)
+		if !links || override(l, f.path, listColumn.Role) != "" {
+			return readSets(f)
 		}
-		sources, err := l.readNames(f, y)
+		sources, err := readNames(f, y)
 		return []GeneSet{{Genes: sources}}, err
 	}))
 }
@@ -43,12 +45,12 @@ func allNames(files [][]GeneSet, err error) ([]string, error) {
 	for _, s := range slices.Concat(files...) {
 		all = append(all, s.Genes...)
 	}
-	return stat.Distinct(all), err
+	return seq.Distinct(all), err
 }
 
-// GeneSets reads GMT files, or lists, each of which is one set named after its file. They come sorted by name.
-func (l *Loader) GeneSets(paths ...string) ([]GeneSet, error) {
-	files, err := readAll(l, paths, (*Loader).readSets)
+// ReadGeneSets reads GMT files, or lists, each of which is one set named after its file. They come sorted by name.
+func ReadGeneSets(l *Loader, paths ...string) ([]GeneSet, error) {
+	files, err := readAll(l, paths, readSets)
 	if err != nil {
 		return nil, err
 	}
@@ -57,17 +59,17 @@ func (l *Loader) GeneSets(paths ...string) ([]GeneSet, error) {
 	sets = slices.CompactFunc(sets, func(a, b GeneSet) bool { return a.Name == b.Name && slices.Equal(a.Genes, b.Genes) })
 	for i := 1; i < len(sets); i++ {
 		if sets[i].Name == sets[i-1].Name {
-			return nil, Errorf("%s: two different sets are named %q; rename one", labels(paths), brief(sets[i].Name))
+			return nil, mistake.Errorf("%s: two different sets are named %q; rename one", record.Label(paths...), record.Brief(sets[i].Name))
 		}
 	}
 	return sets, nil
 }
 
-func (l *Loader) readSets(f *file) ([]GeneSet, error) {
-	if l.isGMT(f) {
-		return l.readGMT(f)
+func readSets(f *file) ([]GeneSet, error) {
+	if isGMT(f) {
+		return readGMT(f)
 	}
-	list, err := l.readList(f)
+	list, err := readList(f)
 	return []GeneSet{{Name: fileTitle(f.path), Genes: list}}, err
 }
 
@@ -81,12 +83,12 @@ func fileTitle(path string) string {
 }
 
 // isGMT reports whether each row is a name, a description and some genes.
-func (l *Loader) isGMT(f *file) bool {
+func isGMT(f *file) bool {
 	if strings.Contains(strings.ToLower(filepath.Base(f.path)), ".gmt") && slices.ContainsFunc(f.Head, isSet) {
 		return true
 	}
 	rows := slices.DeleteFunc(slices.Clone(f.Head), func(r table.Row) bool { return !isSet(r) })
-	if _, named := l.namedLayout(f, []Column{listColumn}); named || f.Sep == ' ' || 2*len(rows) < len(f.Head) {
+	if _, named := namedLayout(f, []Column{listColumn}); named || f.Sep == ' ' || 2*len(rows) < len(f.Head) {
 		return false
 	}
 	var descriptions, genes, setNames []string
@@ -96,7 +98,7 @@ func (l *Loader) isGMT(f *file) bool {
 	}
 	described := names.Share(descriptions, func(cell string) bool { return names.IsSeed(cell) || !mayBeName(cell) && !table.IsNumber(cell) }) > 0.8
 	linked := names.Share(descriptions, func(cell string) bool { return strings.HasPrefix(cell, "http") }) > 0.8
-	return linked || described && len(stat.Distinct(setNames)) == len(rows) &&
+	return linked || described && len(seq.Distinct(setNames)) == len(rows) &&
 		names.Share(slices.DeleteFunc(genes, table.IsMissing), mayBeName) > 0.8
 }
 
@@ -104,7 +106,7 @@ func isSet(row table.Row) bool {
 	return len(row.Cells) > 2 && !row.IsComment() && table.Filled(row.Cells[2:]) > 0
 }
 
-func (l *Loader) readGMT(f *file) ([]GeneSet, error) {
+func readGMT(f *file) ([]GeneSet, error) {
 	var sets []GeneSet
 	var empty []string
 	err := f.Each(0, func(row table.Row) error {
@@ -114,11 +116,11 @@ func (l *Loader) readGMT(f *file) ([]GeneSet, error) {
 			}
 			return nil
 		}
-		genes := stat.Distinct(slices.DeleteFunc(slices.Clone(row.Cells[2:]), table.IsMissing))
+		genes := seq.Distinct(slices.DeleteFunc(slices.Clone(row.Cells[2:]), table.IsMissing))
 		sets = append(sets, GeneSet{row.Cells[0], row.Cells[1], genes})
 		return nil
 	})
-	l.noteItems(f.path, "skipped", "line", "with no name or no gene", empty)
+	f.noteItems("skipped", "line", "with no name or no gene", empty)
 	return sets, err
 }
 
@@ -126,10 +128,10 @@ var listColumn = Column{Role: "name", Headers: slices.Concat(geneColumn.Headers,
 	"gene id", "gene ids", "gene symbols", "symbols", "gene list", "mirnas", "tfs", "regulator", "transcription factor", "regulators", "targets", "features", "node", "id", "ids", "names", "x"})}
 
 // readList reads the named column of a table, the first column of text, or every cell where all are names.
-func (l *Loader) readList(f *file) ([]string, error) { return l.readNames(f, l.listLayout(f)) }
+func readList(f *file) ([]string, error) { return readNames(f, listLayout(f)) }
 
 // readNames reads the first of a layout's columns, or every cell if it has no place.
-func (l *Loader) readNames(f *file, y *layout) ([]string, error) {
+func readNames(f *file, y *layout) ([]string, error) {
 	var seen interner
 	err := y.each(f, func(row table.Row) error {
 		if isRemark(row) && len(y.header.Cells) > 1 {
@@ -144,30 +146,30 @@ func (l *Loader) readNames(f *file, y *layout) ([]string, error) {
 			}
 		}
 		if len(seen.names) > MaxFeatures {
-			return fmt.Errorf("it has over %s, which is the limit", count(MaxFeatures, "name"))
+			return fmt.Errorf("it has over %s, which is the limit", record.Count(MaxFeatures, "name"))
 		}
 		return nil
 	})
-	list := stat.Distinct(seen.names)
+	list := seq.Distinct(seen.names)
 	if err == nil && len(list) == 0 {
 		err = errors.New("it holds no names")
 	}
-	l.noteDates(f.path, slices.DeleteFunc(slices.Clone(list), isNoDate))
+	noteDates(f.Loader, f.path, slices.DeleteFunc(slices.Clone(list), isNoDate))
 	return list, err
 }
 
 // listLayout finds the column of names, or leaves it -1 if every cell is one.
-func (l *Loader) listLayout(f *file) *layout {
+func listLayout(f *file) *layout {
 	if last := f.Head[len(f.Head)-1].Cells; isNode(last[len(last)-1]) {
 		f.SetSeparator('\t') // a disease's name may hold spaces and commas
 	}
-	y, named := l.namedLayout(f, []Column{listColumn})
+	y, named := namedLayout(f, []Column{listColumn})
 	if !named {
 		start := firstFullRow(f.Head)
-		if !isTable(l.newLayout(f, nil, start, false)) {
-			return l.newLayout(f, []Column{listColumn}, 0, false)
+		if !isTable(newLayout(f, nil, start, false)) {
+			return newLayout(f, []Column{listColumn}, 0, false)
 		}
-		y = l.newLayout(f, []Column{listColumn}, start, standsOut(f.Head[start], f.Head[start+1:]) && !recurs(f.Head[start], f.Head[start+1:]))
+		y = newLayout(f, []Column{listColumn}, start, standsOut(f.Head[start], f.Head[start+1:]) && !recurs(f.Head[start], f.Head[start+1:]))
 	}
 	width := usualWidth(y.rows)
 	for i := 0; i < width && y.at[0] < 0; i++ {
@@ -196,7 +198,7 @@ func isTable(y *layout) bool {
 	}
 	for i := range width {
 		values := y.values(i)
-		if len(values) > 0 && (names.Share(values, mayBeName) < 0.5 || i > 0 && 2*len(stat.Distinct(values)) <= len(values)) {
+		if len(values) > 0 && (names.Share(values, mayBeName) < 0.5 || i > 0 && 2*len(seq.Distinct(values)) <= len(values)) {
 			return true
 		}
 	}
@@ -225,7 +227,7 @@ func splitNames(cell string) []string {
 func isNoDate(name string) bool { return !names.IsDate(name) }
 
 // noteDates reports the names that a spreadsheet has turned into dates.
-func (l *Loader) noteDates(path string, dates []string) {
+func noteDates(l *Loader, path string, dates []string) {
 	slices.Sort(dates)
-	l.noteItems(path, "found", "name", "that a spreadsheet has turned into dates, as Excel does to MARCH1 and SEPT2; they are kept as they are, so restore them from the source", dates)
+	l.NoteItems(record.Label(path), "found", "name", "that a spreadsheet has turned into dates, as Excel does to MARCH1 and SEPT2; they are kept as they are, so restore them from the source", dates)
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"mirgrid/jobs/input/names"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 )
 
 // Find returns, for each name, the places of the known names that it stands
@@ -37,8 +39,8 @@ func (l *Loader) find(list, known []string, tables [][]int) ([]names.Match, erro
 	}
 	matches := make([]names.Match, len(list))
 	for _, table := range tables {
-		for i, m := range names.NewIndex(stat.Pick(known, table), registry, l.species().Prefix).Find(list) {
-			matches[i] = matches[i].Union(names.Match{Known: stat.Pick(table, m.Known), Rule: m.Rule})
+		for i, m := range names.NewIndex(seq.Pick(known, table), registry, l.species().Prefix).Find(list) {
+			matches[i] = matches[i].Union(names.Match{Known: seq.Pick(table, m.Known), Rule: m.Rule})
 		}
 	}
 	return matches, nil
@@ -68,12 +70,12 @@ func (l *Loader) Match(from string, list []string, in string, known []string, ta
 			unmatched = append(unmatched, list[i])
 		}
 		if len(m.Known) > 0 && m.Rule != names.Exact || isMiRNAOrSeed(list[i]) {
-			l.logMatch(list[i], m, known)
+			logMatch(l, list[i], m, known)
 		}
 	}
 	if len(unmatched) == len(list) {
-		return nil, Errorf("%s: 0 of %d names matched %s%s. It has %s; %s has %s",
-			from, len(list), in, l.whyUnmatched(list, known, byRule[names.Ambiguous]), Examples(list), in, Examples(spread(known)))
+		return nil, mistake.Errorf("%s: 0 of %d names matched %s%s. It has %s; %s has %s",
+			from, len(list), in, whyUnmatched(l, list, known, byRule[names.Ambiguous]), record.Examples(list), in, record.Examples(spread(known)))
 	}
 	if byRule[names.Exact] < len(list) {
 		text := matchSummary(from, in, len(list), byRule, unmatched)
@@ -85,16 +87,16 @@ func (l *Loader) Match(from string, list []string, in string, known []string, ta
 	return places(matches), nil
 }
 
-func (l *Loader) logMatch(name string, m names.Match, known []string) {
+func logMatch(l *Loader, name string, m names.Match, known []string) {
 	if len(m.Known) == 0 {
-		l.Log.Names = append(l.Log.Names, NameMatch{name, "", string(m.Rule)})
+		l.Log.Names = append(l.Log.Names, record.NameMatch{Name: name, Match: "", Rule: string(m.Rule)})
 	}
 	for _, k := range m.Known {
 		rule := m.Rule
 		if known[k] == name {
 			rule = names.Exact
 		}
-		l.Log.Names = append(l.Log.Names, NameMatch{name, known[k], string(rule)})
+		l.Log.Names = append(l.Log.Names, record.NameMatch{Name: name, Match: known[k], Rule: string(rule)})
 	}
 }
 
@@ -117,7 +119,7 @@ func matchSummary(from, in string, total int, byRule map[names.Rule]int, unmatch
 		text += " (" + strings.Join(how, "; ") + ")"
 	}
 	if unmatched != nil {
-		text += "; unmatched: " + Examples(unmatched)
+		text += "; unmatched: " + record.Examples(unmatched)
 	}
 	if n := byRule[names.Ambiguous]; n > 0 {
 		text += fmt.Sprintf("; for %d the arm is unclear without --aliases", n)
@@ -126,7 +128,7 @@ func matchSummary(from, in string, total int, byRule map[names.Rule]int, unmatch
 }
 
 // whyUnmatched returns the likely reason that two lists have no name in common.
-func (l *Loader) whyUnmatched(list, known []string, ambiguous int) string {
+func whyUnmatched(l *Loader, list, known []string, ambiguous int) string {
 	mostly := func(all []string, test func(string) bool) bool { return names.Share(all, test) > 0.5 }
 	either := func(test func(string) bool) bool { return mostly(list, test) != mostly(known, test) }
 	// Lists of genes hold the odd miRNA: TargetScan has a gene hsa-mir-1199.
@@ -167,11 +169,11 @@ func (l *Loader) Resolve(flag string, typed, known []string, tables ...[]int) ([
 	for i, m := range matches {
 		switch {
 		case m.Rule == names.Ambiguous:
-			return nil, Errorf("%s %q: the arm is unclear; add -5p or -3p, or give --aliases aliases.txt. The nearest names are %s", flag, typed[i], quoted(Nearest(typed[i], known)))
+			return nil, mistake.Errorf("%s %q: the arm is unclear; add -5p or -3p, or give --aliases aliases.txt. The nearest names are %s", flag, typed[i], quoted(Nearest(typed[i], known)))
 		case len(m.Known) == 0:
-			return nil, Errorf("%s %q is not known; the nearest names are %s", flag, typed[i], quoted(Nearest(typed[i], known)))
+			return nil, mistake.Errorf("%s %q is not known; the nearest names are %s", flag, typed[i], quoted(Nearest(typed[i], known)))
 		case isMiRNAOrSeed(typed[i]) || m.Rule != names.Exact:
-			l.logMatch(typed[i], m, known)
+			logMatch(l, typed[i], m, known)
 		}
 		found = append(found, m.Known...)
 	}
@@ -185,7 +187,7 @@ func Nearest(name string, known []string) []string { return names.Nearest(name, 
 func quoted(list []string) string {
 	all := make([]string, len(list))
 	for i, name := range list {
-		all[i] = `"` + brief(name) + `"`
+		all[i] = `"` + record.Brief(name) + `"`
 	}
 	return strings.Join(all, ", ")
 }

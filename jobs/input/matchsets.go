@@ -1,6 +1,10 @@
 package input
 
-import "slices"
+import (
+	"slices"
+
+	"mirgrid/jobs/record"
+)
 
 // MatchSets is Match for the genes of many sets. It returns each set's places
 // among the known names, ascending and distinct.
@@ -43,7 +47,7 @@ func (l *Loader) SetMembers(sets []GeneSet, in string, known []string) ([][]int,
 		}
 	}
 	if empty != nil {
-		l.Note("--gene-sets: left out "+count(len(empty), "set")+" with no gene in "+in, empty)
+		l.Note("--gene-sets: left out "+record.Count(len(empty), "set")+" with no gene in "+in, empty)
 	}
 	return members, err
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 	"mirgrid/storage"
 )
 
-// Matrix is a prepared matrix: every value is finite and no feature is constant.
+// ReadMatrix is a prepared matrix: every value is finite and no feature is constant.
 type Matrix struct {
 	Features, Samples []string               // each sorted and distinct
 	Values            storage.Array[float64] // a row for each feature
@@ -35,14 +37,14 @@ func (m *Matrix) Rows() [][]float64 {
 // SelectFeatures returns a copy with the given features, in that order.
 func (m *Matrix) SelectFeatures(features []int) *Matrix {
 	s := *m
-	s.Features, s.Values = stat.Pick(m.Features, features), slices.Concat(stat.Pick(m.Rows(), features)...)
+	s.Features, s.Values = seq.Pick(m.Features, features), slices.Concat(seq.Pick(m.Rows(), features)...)
 	return &s
 }
 
 // SelectSamples returns a copy with the given samples, in that order. A feature may be constant in it.
 func (m *Matrix) SelectSamples(samples []int) *Matrix {
 	s := *m
-	s.Samples, s.Values = stat.Pick(m.Samples, samples), make([]float64, 0, len(m.Features)*len(samples))
+	s.Samples, s.Values = seq.Pick(m.Samples, samples), make([]float64, 0, len(m.Features)*len(samples))
 	for _, row := range m.Rows() {
 		for _, j := range samples {
 			s.Values = append(s.Values, row[j])
@@ -53,7 +55,7 @@ func (m *Matrix) SelectSamples(samples []int) *Matrix {
 
 // shape writes "F features × S samples".
 func (m *Matrix) shape() string {
-	return count(len(m.Features), "feature") + " × " + count(len(m.Samples), "sample")
+	return record.Count(len(m.Features), "feature") + " × " + record.Count(len(m.Samples), "sample")
 }
 
 // Defaults of MatrixOptions.
@@ -88,33 +90,33 @@ func (o MatrixOptions) settled() (MatrixOptions, error) {
 		{"--values", &o.Values, []string{"log2", "raw"}},
 	} {
 		if *choice.value = cmp.Or(*choice.value, choice.allowed[0]); !slices.Contains(choice.allowed, *choice.value) {
-			return o, Errorf("%s is %q; it must be one of %s", choice.flag, *choice.value, firstOf(choice.allowed, 4))
+			return o, mistake.Errorf("%s is %q; it must be one of %s", choice.flag, *choice.value, record.FirstOf(choice.allowed, 4))
 		}
 	}
 	o.MaxMissing, o.MinCount = cmp.Or(o.MaxMissing, new(DefaultMaxMissing)), cmp.Or(o.MinCount, new(DefaultMinCount))
 	o.MinSamples = cmp.Or(o.MinSamples, DefaultMinSamples)
 	if inRange := *o.MaxMissing >= 0 && *o.MaxMissing <= 1; !inRange {
-		return o, Errorf("--max-missing is %g; it must be a share from 0 to 1, such as 0.2", *o.MaxMissing)
+		return o, mistake.Errorf("--max-missing is %g; it must be a share from 0 to 1, such as 0.2", *o.MaxMissing)
 	}
 	if inRange := *o.MinCount >= 0; !inRange {
-		return o, Errorf("--min-count is %g; it must be 0 or more", *o.MinCount)
+		return o, mistake.Errorf("--min-count is %g; it must be 0 or more", *o.MinCount)
 	}
 	return o, nil
 }
 
-// Matrix reads and prepares a matrix, or builds one from study tables. Files
+// ReadMatrix reads and prepares a matrix, or builds one from study tables. Files
 // that share features are joined side by side and then transformed; files that
 // share samples are transformed apart and then stacked. It notes the final shape.
-func (l *Loader) Matrix(paths []string, o MatrixOptions) (*Matrix, error) {
+func ReadMatrix(l *Loader, paths []string, o MatrixOptions) (*Matrix, error) {
 	o, err := o.settled()
 	if err != nil {
 		return nil, err
 	}
-	grids, err := readAll(l, paths, func(l *Loader, f *file) (*grid, error) { return l.readGrid(f, o) })
+	grids, err := readAll(l, paths, func(f *file) (*grid, error) { return readGrid(f, o) })
 	if err != nil {
 		return nil, err
 	}
-	return l.assemble(grids, o)
+	return assemble(l, grids, o)
 }
 
 // grid is a matrix on its way to being prepared.
@@ -124,42 +126,42 @@ type grid struct {
 	xena  bool // a 0 stands for no reads, though the values are logged
 }
 
-func (g *grid) name() string { return labels(g.paths) }
+func (g *grid) name() string { return record.Label(g.paths...) }
 
 func (g *grid) errorf(format string, args ...any) error {
-	return Errorf("%s: %w", g.name(), fmt.Errorf(format, args...))
+	return mistake.Errorf("%s: %w", g.name(), fmt.Errorf(format, args...))
 }
 
-func (l *Loader) assemble(grids []*grid, o MatrixOptions) (*Matrix, error) {
+func assemble(l *Loader, grids []*grid, o MatrixOptions) (*Matrix, error) {
 	var err error
 	if slices.ContainsFunc(grids, func(g *grid) bool { return g.Study }) {
-		g, err := l.studyGrid(grids, o)
+		g, err := studyGrid(l, grids, o)
 		if err != nil {
 			return nil, err
 		}
-		return l.finish(g, o)
+		return finish(l, g, o)
 	}
-	if grids, err = l.joinSharingFeatures(grids); err != nil {
+	if grids, err = joinSharingFeatures(l, grids); err != nil {
 		return nil, err
 	}
 	for _, g := range grids {
-		if err := l.prepare(g, o); err != nil {
+		if err := prepareGrid(l, g, o); err != nil {
 			return nil, err
 		}
 	}
 	for _, next := range grids[1:] {
-		if grids[0], err = l.stack(grids[0], next); err != nil {
+		if grids[0], err = stack(l, grids[0], next); err != nil {
 			return nil, err
 		}
 	}
-	return l.finish(grids[0], o)
+	return finish(l, grids[0], o)
 }
 
-func (l *Loader) finish(g *grid, o MatrixOptions) (*Matrix, error) {
+func finish(l *Loader, g *grid, o MatrixOptions) (*Matrix, error) {
 	if err := g.checkSamples(o.MinSamples); err != nil {
 		return nil, err
 	}
-	if err := l.dropConstant(g); err != nil {
+	if err := dropConstant(l, g); err != nil {
 		return nil, err
 	}
 	l.Notef("%s: %s", g.name(), g.shape())
@@ -177,7 +179,7 @@ func (g *grid) checkSamples(least int) error {
 	if g.Study || len(g.Features) < least {
 		remedy = ""
 	}
-	return g.errorf("too few samples: it has %s, and at least %d are needed%s", count(len(g.Samples), noun), least, remedy)
+	return g.errorf("too few samples: it has %s, and at least %d are needed%s", record.Count(len(g.Samples), noun), least, remedy)
 }
 
 // keepFeatures leaves the given features, in that order, without a second copy of the values.
@@ -209,7 +211,7 @@ func (m *Matrix) keepFeatures(order []int) {
 			done[last] = true
 		}
 	}
-	m.Features, m.Values = stat.Pick(m.Features, order), m.Values[:len(order)*len(m.Samples)]
+	m.Features, m.Values = seq.Pick(m.Features, order), m.Values[:len(order)*len(m.Samples)]
 }
 
 // keepSamples leaves the given samples, in that order, without a second copy of the values.
@@ -225,7 +227,7 @@ func (m *Matrix) keepSamples(order []int) {
 			row[k] = spare[j]
 		}
 	}
-	m.Samples, m.Values = stat.Pick(m.Samples, order), m.Values[:len(order)*len(m.Features)]
+	m.Samples, m.Values = seq.Pick(m.Samples, order), m.Values[:len(order)*len(m.Features)]
 }
 
 // dropFeatures removes the features whose values fail, and returns their names.
@@ -246,7 +248,7 @@ func (m *Matrix) dropFeatures(fails func(row []float64) bool) (dropped []string)
 
 // byName returns the places of the names in sorted order.
 func byName(list []string) []int {
-	order := stat.Places(len(list))
+	order := seq.Places(len(list))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(list[a], list[b]) })
 	return order
 }

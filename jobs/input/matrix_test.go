@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"mirgrid/jobs/internal/seq"
 
-	"mirgrid/jobs/internal/stat"
+	"pgregory.net/rapid"
 )
 
 func TestBadMatricesAreRefusedWithTheCause(t *testing.T) {
@@ -48,9 +48,9 @@ func TestBadMatricesAreRefusedWithTheCause(t *testing.T) {
 			wantMistake(t, err, append(test.says, "m0.txt")...)
 		})
 	}
-	_, err := new(Loader).Matrix([]string{"absent.tsv"}, MatrixOptions{})
+	_, err := ReadMatrix(new(Loader), []string{"absent.tsv"}, MatrixOptions{})
 	wantMistake(t, err, "absent.tsv", "no such file")
-	_, err = new(Loader).Matrix([]string{t.TempDir()}, MatrixOptions{})
+	_, err = ReadMatrix(new(Loader), []string{t.TempDir()}, MatrixOptions{})
 	wantMistake(t, err, "folder")
 }
 
@@ -62,9 +62,9 @@ func TestFlagsOutOfRange(t *testing.T) {
 		_, _, err := readMatrix(t, o, clean().tsv())
 		wantMistake(t, err, flag, "must be")
 	}
-	_, err := (&Loader{Decimal: "dot"}).List("x")
+	_, err := ReadList((&Loader{Decimal: "dot"}), "x")
 	wantMistake(t, err, "--decimal")
-	_, err = (&Loader{Columns: []string{"gene"}}).List("x")
+	_, err = ReadList((&Loader{Columns: []string{"gene"}}), "x")
 	wantMistake(t, err, "--column", "ROLE=")
 }
 
@@ -75,7 +75,7 @@ func TestLimits(t *testing.T) {
 	wantParts(t, checkSize(100_000, 100_000).Error(), []string{"4000000000 values", "limit"})
 	_, _, err := readMatrix(t, MatrixOptions{}, gzipped("id\ta\tb\tc\n"+strings.Repeat("x\t1\t2\t3\n", MaxFeatures+1)))
 	wantMistake(t, err, "2000000 rows", "limit")
-	_, err = new(Loader).Check(write(t, "wide", strings.Repeat("1\t", MaxSamples+1)+"1\n"), CheckOptions{})
+	_, err = Check(new(Loader), write(t, "wide", strings.Repeat("1\t", MaxSamples+1)+"1\n"), CheckOptions{})
 	wantMistake(t, err, "2000000 rows or columns", "limit")
 }
 
@@ -178,7 +178,7 @@ func TestThousandsSeparators(t *testing.T) {
 		wantEqual(t, m.Values, "[523 1204 17002]")
 	}
 	l := &Loader{Decimal: "comma"}
-	wantEqual(t, must(l.Matrix([]string{write(t, "m", "id;a;b;c\nx;523;1.204;17.002\n")}, MatrixOptions{Transform: "none"})).Values, "[523 1204 17002]")
+	wantEqual(t, must(ReadMatrix(l, []string{write(t, "m", "id;a;b;c\nx;523;1.204;17.002\n")}, MatrixOptions{Transform: "none"})).Values, "[523 1204 17002]")
 }
 
 func TestXenaMissingMeansNoReads(t *testing.T) {
@@ -234,7 +234,7 @@ func TestLargeMatrixIsTheSameOnAnyThreads(t *testing.T) {
 		c = append(c, row)
 	}
 	read := func(threads int, c cells) (*Matrix, error) {
-		return (&Loader{Threads: threads}).Matrix([]string{write(t, "m", c.tsv())}, MatrixOptions{})
+		return ReadMatrix((&Loader{Threads: threads}), []string{write(t, "m", c.tsv())}, MatrixOptions{})
 	}
 	want := must(read(1, c))
 	wantEqual(t, want.shape(), "2900 features × 40 samples")
@@ -251,7 +251,7 @@ func TestKeepingInPlaceEqualsCopying(t *testing.T) {
 			m.Values = append(m.Values, float64(i))
 		}
 		some := func(n int) []int {
-			return rapid.Permutation(stat.Places(n)).Draw(t, "order")[:rapid.IntRange(0, n).Draw(t, "kept")]
+			return rapid.Permutation(seq.Places(n)).Draw(t, "order")[:rapid.IntRange(0, n).Draw(t, "kept")]
 		}
 		features, samples := some(len(m.Features)), some(3)
 		want := m.SelectFeatures(features).SelectSamples(samples)

@@ -10,7 +10,8 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/record"
 )
 
 // matrixLayout is where a matrix file keeps its names and its numbers.
@@ -42,7 +43,7 @@ var (
 )
 
 // findMatrixLayout tells the layout from the first rows.
-func (l *Loader) findMatrixLayout(f *file) (*matrixLayout, error) {
+func findMatrixLayout(f *file) (*matrixLayout, error) {
 	y := &matrixLayout{label: -1, fallback: -1}
 	head, extraColumns, extraRows := withoutGCTLines(f.Head)
 	start := firstFullRow(head)
@@ -75,8 +76,8 @@ func (l *Loader) findMatrixLayout(f *file) (*matrixLayout, error) {
 	if len(y.rows) == 0 {
 		return nil, errNoRows
 	}
-	kept := l.chooseHeader(f, y, headers)
-	if err := l.chooseColumns(f, y, kept, extraColumns); err != nil {
+	kept := chooseHeader(f, y, headers)
+	if err := chooseColumns(f, y, kept, extraColumns); err != nil {
 		return nil, err
 	}
 	return y, nil
@@ -128,7 +129,7 @@ func numbersAreNames(rows []table.Row) bool {
 	if names.Share(rest, table.IsNumber) < 1 {
 		return names.Share(rows[1].Cells[1:], table.IsNumber) > names.Share(first[1:], table.IsNumber)
 	}
-	if names.Share(rest, isInteger) < 1 || len(stat.Distinct(rest)) < len(rest) {
+	if names.Share(rest, isInteger) < 1 || len(seq.Distinct(rest)) < len(rest) {
 		return false
 	}
 	return names.Share(rows[1].Cells[1:], isInteger) < 1 || slices.IsSortedFunc(rest, func(a, b string) int {
@@ -141,13 +142,13 @@ var measures = []string{"readcount", "rawcount", "rawcounts", "normalizedcount",
 
 // chooseHeader picks the row that names the columns. Where a second row tells
 // several measures of each sample apart, it returns which columns hold the best one.
-func (l *Loader) chooseHeader(f *file, y *matrixLayout, headers []table.Row) (kept func(column int) bool) {
+func chooseHeader(f *file, y *matrixLayout, headers []table.Row) (kept func(column int) bool) {
 	kept = func(int) bool { return true }
 	y.width = usualWidth(y.rows)
 	if len(headers) == 0 {
 		return kept
 	}
-	variety := func(r table.Row) int { return len(stat.Distinct(r.Cells[1:])) }
+	variety := func(r table.Row) int { return len(seq.Distinct(r.Cells[1:])) }
 	y.header = slices.MaxFunc(headers, func(a, b table.Row) int { return variety(a) - variety(b) })
 	for _, other := range headers {
 		if other.Line == y.header.Line {
@@ -155,9 +156,9 @@ func (l *Loader) chooseHeader(f *file, y *matrixLayout, headers []table.Row) (ke
 		}
 		if measure := bestMeasure(y.header, other); measure != "" {
 			kept = func(column int) bool { return other.Cell(column) == measure }
-			l.Notef("%s: read each sample's %s column", label(f.path), brief(measure))
+			f.notef("read each sample's %s column", record.Brief(measure))
 		} else {
-			l.Notef("%s: skipped line %d (%s), which holds no numbers", label(f.path), other.Line, Examples(other.Cells))
+			f.notef("skipped line %d (%s), which holds no numbers", other.Line, record.Examples(other.Cells))
 		}
 	}
 	// R writes no header over the row names. Empty cells that end a line do not count.
@@ -184,7 +185,7 @@ func filledWidth(row table.Row) int {
 
 // bestMeasure returns the measure to read, if sub names the measures of each sample in header.
 func bestMeasure(header, sub table.Row) string {
-	samples, kinds := stat.Distinct(header.Cells[1:]), stat.Distinct(sub.Cells[1:])
+	samples, kinds := seq.Distinct(header.Cells[1:]), seq.Distinct(sub.Cells[1:])
 	if len(kinds) < 2 || len(samples)*len(kinds) != len(header.Cells)-1 {
 		return ""
 	}
@@ -197,7 +198,7 @@ func bestMeasure(header, sub table.Row) string {
 }
 
 // chooseColumns parts the columns into names, annotations and measurements.
-func (l *Loader) chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int) error {
+func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int) error {
 	rows := slices.DeleteFunc(slices.Clone(y.rows[:min(len(y.rows), max(24, 20_000/y.width))]), func(r table.Row) bool { return summaryRow.MatchString(r.Cells[0]) })
 	genesAcross := names.Share(y.header.Cells, names.IsFeature) > 0
 	tested := slices.Contains(y.header.Cells, "logFC") || slices.Contains(y.header.Cells, "log2FoldChange")
@@ -233,7 +234,7 @@ func (l *Loader) chooseColumns(f *file, y *matrixLayout, kept func(int) bool, de
 	if i := slices.IndexFunc(texts, y.repeatsSamples); i >= 0 && len(texts) > 1 && len(y.numeric) == 1 {
 		return fmt.Errorf("it is a long table, with the samples in column %s and one value a row; give each sample a column, as pivot_wider or pivot does", y.header.Cell(texts[i]))
 	}
-	if err := l.chooseLabel(f, y, texts); err != nil {
+	if err := chooseLabel(f, y, texts); err != nil {
 		return err
 	}
 	for _, i := range texts {
@@ -241,15 +242,15 @@ func (l *Loader) chooseColumns(f *file, y *matrixLayout, kept func(int) bool, de
 			ignored = append(ignored, y.header.Cell(i))
 		}
 	}
-	l.noteItems(f.path, "ignored", "annotation column", "", ignored)
-	y.numbers = l.numbers(f.Dialect, cells)
+	f.noteItems("ignored", "annotation column", "", ignored)
+	y.numbers = f.numbers(f.Dialect, cells)
 	return nil
 }
 
 // repeatsSamples reports whether a column names samples, and some on several rows.
 func (y *matrixLayout) repeatsSamples(column int) bool {
 	values := columnValues(y.rows, column)
-	return sampleHeader.MatchString(headerKey(y.header.Cell(column))) && len(stat.Distinct(values)) < len(values)
+	return sampleHeader.MatchString(headerKey(y.header.Cell(column))) && len(seq.Distinct(values)) < len(values)
 }
 
 // firstIsLabel reports whether the first column names the rows, even if by numbers such as Entrez ids.
@@ -263,17 +264,17 @@ func (y *matrixLayout) firstIsLabel(values []string) bool {
 		return false
 	default:
 		return idHeader.MatchString(headerKey(corner)) ||
-			names.Share(values, isInteger) == 1 && len(stat.Distinct(values)) == len(values) && !strings.ContainsAny(corner, "0123456789")
+			names.Share(values, isInteger) == 1 && len(seq.Distinct(values)) == len(values) && !strings.ContainsAny(corner, "0123456789")
 	}
 }
 
 // chooseLabel picks the column that names the rows: the one given, else symbols
 // in preference to ids, since the public tables use symbols, else the first.
-func (l *Loader) chooseLabel(f *file, y *matrixLayout, texts []int) error {
-	if given := l.override(f.path, "feature"); given != "" {
-		at, _, _ := l.place(f.path, []Column{{Role: "feature"}}, y.header.Cells)
+func chooseLabel(f *file, y *matrixLayout, texts []int) error {
+	if given := f.override("feature"); given != "" {
+		at, _, _ := place(f.Loader, f.path, []Column{{Role: "feature"}}, y.header.Cells)
 		if y.label = at[0]; y.label < 0 || y.label >= y.width {
-			return fmt.Errorf("--column feature=%s: there is no such column among %s", given, firstOf(y.header.Cells, 8))
+			return fmt.Errorf("--column feature=%s: there is no such column among %s", given, record.FirstOf(y.header.Cells, 8))
 		}
 		y.numeric = slices.DeleteFunc(y.numeric, func(i int) bool { return i == y.label })
 		return nil
@@ -291,7 +292,7 @@ func (l *Loader) chooseLabel(f *file, y *matrixLayout, texts []int) error {
 		if i != y.label && isText(i) && symbolHeader.MatchString(headerKey(y.header.Cell(i))) && !symbolHeader.MatchString(headerKey(y.header.Cell(y.label))) &&
 			names.Share(ids, names.IsID) > 0.5 {
 			y.label, y.fallback = i, y.label
-			l.Notef("%s: named the features by column %s; choose another with --column feature=HEADER", label(f.path), y.header.Cell(i))
+			f.notef("named the features by column %s; choose another with --column feature=HEADER", y.header.Cell(i))
 			break
 		}
 	}

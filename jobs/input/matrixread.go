@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/record"
 )
 
 // rawMatrix is the numbers of a file as they stand, with its rows in any order.
@@ -29,7 +30,7 @@ type lineError struct {
 
 // readNumbers reads the rows of a matrix on all threads. Each takes the next
 // block of text in turn, and parses it while another reads.
-func (l *Loader) readNumbers(f *file, y *matrixLayout, nouns [2]string) (*rawMatrix, error) {
+func readNumbers(f *file, y *matrixLayout, nouns [2]string) (*rawMatrix, error) {
 	var (
 		all              rawMatrix
 		reading, storing sync.Mutex
@@ -51,7 +52,7 @@ func (l *Loader) readNumbers(f *file, y *matrixLayout, nouns [2]string) (*rawMat
 		}
 		return f.Progress(), err == nil
 	}
-	for range min(l.threads(), 8) { // more would only wait for the reading
+	for range min(f.threads(), 8) { // more would only wait for the reading
 		workers.Go(func() {
 			p := newRowParser(f, y, nouns)
 			var batch table.Batch
@@ -183,7 +184,7 @@ func (p *rowParser) examine(row table.Row) (skip bool, err error) {
 	}
 	where := fmt.Sprintf("line %d", row.Line)
 	if name := row.Cell(y.label); name != "" {
-		where += fmt.Sprintf(" (%s %s)", p.nouns[0], brief(name))
+		where += fmt.Sprintf(" (%s %s)", p.nouns[0], record.Brief(name))
 	}
 	if n := filledWidth(row); n > y.width {
 		return false, fmt.Errorf("%s has %d cells, but the header has %d; check for a stray separator, or a column with no name", where, n, y.width)
@@ -195,12 +196,12 @@ func (p *rowParser) examine(row table.Row) (skip bool, err error) {
 		if _, err := y.numbers.Parse(row.Cells[i]); err != nil {
 			where += fmt.Sprintf(", column %d", i+1)
 			if name := y.header.Cell(i); name != "" {
-				where += fmt.Sprintf(" (%s %s)", p.nouns[1], brief(name))
+				where += fmt.Sprintf(" (%s %s)", p.nouns[1], record.Brief(name))
 			}
 			if errors.Is(err, table.ErrNotNumber) {
 				err = fmt.Errorf("%w; correct it, or write NA", err)
 			}
-			return false, fmt.Errorf("%s: %q %w", where, brief(row.Cells[i]), err)
+			return false, fmt.Errorf("%s: %q %w", where, record.Brief(row.Cells[i]), err)
 		}
 	}
 	return false, nil

@@ -12,7 +12,7 @@ import (
 // eachMended visits the rows of a literature table with its broken records
 // joined. In miR2Disease a line break in a description carries the record over
 // several padded lines; in PhenomiR the second line starts with ",,".
-func (l *Loader) eachMended(f *file, y *layout, visit func(table.Row) error) error {
+func eachMended(f *file, y *layout, visit func(table.Row) error) error {
 	mirna, pmid := y.find("mirna"), y.find("pmid")
 	if mirna < 0 || pmid < 0 || y.find("disease") < 0 {
 		return y.each(f, visit)
@@ -35,7 +35,7 @@ func (l *Loader) eachMended(f *file, y *layout, visit func(table.Row) error) err
 		held = table.Row{Cells: append(held.Cells[:0], row.Cells...), Line: row.Line}
 		return nil
 	})
-	l.noteItems(f.path, "joined", "record", "broken over lines", mended)
+	f.noteItems("joined", "record", "broken over lines", mended)
 	if err != nil || held.Cells == nil {
 		return err
 	}

@@ -23,9 +23,9 @@ var pathwayColumns = []Column{
 	{Role: "name", Optional: true, Headers: []string{"name", "pathway name", "title", "description"}},
 }
 
-// Pathways reads tables of pathway, source gene and target gene. The pathways come sorted by ID.
-func (l *Loader) Pathways(paths []string) ([]Pathway, error) {
-	tables, err := readAll(l, paths, func(l *Loader, f *file) (*Table, error) { return l.readTable(f, pathwayColumns) })
+// ReadPathways reads tables of pathway, source gene and target gene. The pathways come sorted by ID.
+func ReadPathways(l *Loader, paths []string) ([]Pathway, error) {
+	tables, err := readAll(l, paths, func(f *file) (*Table, error) { return readTable(f, pathwayColumns) })
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +69,10 @@ var snpColumns = []Column{
 	{Role: "precursor", Optional: true, Headers: []string{"premir", "pre mirna"}},
 }
 
-// SNPs reads tables of SNP, miRNA and, optionally, gene and disease. A SNP that
+// ReadSNPs reads tables of SNP, miRNA and, optionally, gene and disease. A SNP that
 // lies outside the mature miRNA takes its precursor. They come sorted and distinct.
-func (l *Loader) SNPs(paths []string) ([]SNP, error) {
-	files, err := readAll(l, paths, (*Loader).readSNPs)
+func ReadSNPs(l *Loader, paths []string) ([]SNP, error) {
+	files, err := readAll(l, paths, readSNPs)
 	all := slices.Concat(files...)
 	slices.SortFunc(all, func(a, b SNP) int {
 		return slices.Compare([]string{a.ID, a.MiRNA, a.Gene, a.Disease}, []string{b.ID, b.MiRNA, b.Gene, b.Disease})
@@ -80,12 +80,12 @@ func (l *Loader) SNPs(paths []string) ([]SNP, error) {
 	return slices.Compact(all), err
 }
 
-func (l *Loader) readSNPs(f *file) ([]SNP, error) {
+func readSNPs(f *file) ([]SNP, error) {
 	columns := slices.Clone(snpColumns)
-	if y, ok := l.namedLayout(f, columns); ok && y.find("precursor") >= 0 {
+	if y, ok := namedLayout(f, columns); ok && y.find("precursor") >= 0 {
 		columns[1].Optional, columns[4].Optional = true, false
 	}
-	t, err := l.readTable(f, columns)
+	t, err := readTable(f, columns)
 	if err != nil {
 		return nil, err
 	}

@@ -76,6 +76,6 @@ func (p *pmidReader) read(row table.Row) []int32 {
 	return p.ids
 }
 
-func (p *pmidReader) report(l *Loader, f *file) {
-	l.noteItems(f.path, "found no whole PMID in", "cell", "of that column", p.unread)
+func (p *pmidReader) report(f *file) {
+	f.noteItems("found no whole PMID in", "cell", "of that column", p.unread)
 }

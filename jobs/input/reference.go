@@ -9,6 +9,7 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/record"
 )
 
 // reference holds the files of --families, --aliases and --mirbase. Each is
@@ -20,7 +21,7 @@ type reference struct {
 
 type loaded[T any] struct {
 	value T
-	files []File
+	files []record.File
 }
 
 func loadOnce[T any](options Loader, load func(*Loader) (T, error)) func() (loaded[T], error) {
@@ -36,22 +37,22 @@ func (l *Loader) shareReference() {
 	}
 	l.reference = &reference{}
 	options := *l
-	options.Log, options.Columns = Log{}, nil
-	l.reference.families = loadOnce(options, (*Loader).loadFamilies)
-	l.reference.registry = loadOnce(options, (*Loader).loadRegistry)
+	options.Log, options.Columns = record.Log{}, nil
+	l.reference.families = loadOnce(options, loadFamilies)
+	l.reference.registry = loadOnce(options, loadRegistry)
 }
 
 func (l *Loader) families() (*familyInfo, error) {
 	l.shareReference()
 	f, err := l.reference.families()
-	l.addFiles(f.files...)
+	l.AddFiles(f.files...)
 	return f.value, err
 }
 
 func (l *Loader) registry() (*names.Registry, error) {
 	l.shareReference()
 	r, err := l.reference.registry()
-	l.addFiles(r.files...)
+	l.AddFiles(r.files...)
 	return r.value, err
 }
 
@@ -67,21 +68,21 @@ var familyColumns = []Column{
 	{Role: "mirna", Headers: []string{"mirbase id"}}, {Role: "accession", Headers: []string{"mirbase accession"}, Optional: true}, speciesColumn,
 }
 
-func (l *Loader) loadFamilies() (*familyInfo, error) {
+func loadFamilies(l *Loader) (*familyInfo, error) {
 	if l.Families == "" {
 		return &familyInfo{}, nil
 	}
-	return readOne(l, l.Families, (*Loader).readFamilies)
+	return readOne(l, l.Families, readFamilies)
 }
 
-func (l *Loader) readFamilies(f *file) (*familyInfo, error) {
-	y, ok := l.namedLayout(f, familyColumns)
+func readFamilies(f *file) (*familyInfo, error) {
+	y, ok := namedLayout(f, familyColumns)
 	if !ok {
 		return nil, errors.New("--families needs TargetScan's miR_Family_Info, with the columns miR family, Seed+m8 and MiRBase ID")
 	}
 	info := &familyInfo{members: map[string][]string{}, of: map[string]string{}}
-	species := l.newSpeciesFilter(y)
-	err := l.eachWhole(f, y, func(row table.Row) error {
+	species := newSpeciesFilter(f.Loader, y)
+	err := eachWhole(f, y, func(row table.Row) error {
 		if !species.keeps(row) {
 			return nil
 		}
@@ -99,10 +100,10 @@ func (l *Loader) readFamilies(f *file) (*familyInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return info, species.report(l, f, len(info.of))
+	return info, species.report(f, len(info.of))
 }
 
-func (l *Loader) loadRegistry() (*names.Registry, error) {
+func loadRegistry(l *Loader) (*names.Registry, error) {
 	families, err := l.families()
 	if err != nil {
 		return nil, err
@@ -115,7 +116,7 @@ func (l *Loader) loadRegistry() (*names.Registry, error) {
 		if source.path == "" {
 			continue
 		}
-		if _, err := readOne(l, source.path, func(_ *Loader, f *file) (int, error) { return source.read(f, r) }); err != nil {
+		if _, err := readOne(l, source.path, func(f *file) (int, error) { return source.read(f, r) }); err != nil {
 			return nil, err
 		}
 	}

@@ -189,28 +189,28 @@ func TestOtherTablesAreTheSameHoweverTheyAreSaved(t *testing.T) {
 		read  func(l *Loader, path string) (any, error)
 	}{
 		"targets": {parse("miRNA|Target Gene|Support Type|References (PMID)\nhsa-miR-21-5p|PTEN|Functional MTI|17681183\nhsa-miR-21-5p|TF|Functional MTI|18270520\nhsa-miR-1-3p|MET|Functional MTI|18593897\nhsa-miR-1-3p|HDAC4|Functional MTI|18593898"),
-			func(l *Loader, path string) (any, error) { return l.Targets([]string{path}) }},
+			func(l *Loader, path string) (any, error) { return ReadTargets(l, []string{path}) }},
 		"edges": {parse("source|target|weight\na|b|0.25\nb|c|1.5\nc|a|0.125\na|c|2.125"), func(l *Loader, path string) (any, error) {
-			e, err := l.Edges(path)
+			e, err := ReadEdges(l, path)
 			if err != nil {
 				return nil, err
 			}
 			return []any{e.Nodes, e.Source, e.Target, e.Column("weight")}, nil
 		}},
 		"sheet": {parse("sample|group|age\nS1|tumour|41.5\nS2|None|50\nS3|normal|NA\nS4|normal|62.25"), func(l *Loader, path string) (any, error) {
-			s, err := l.Sheet(path)
+			s, err := ReadSheet(l, path)
 			if err != nil {
 				return nil, err
 			}
-			_, s, err = l.PairSheet("m", &Matrix{Samples: []string{"S1", "S2", "S3", "S4"}}, s)
+			_, s, err = PairSheet(l, "m", &Matrix{Samples: []string{"S1", "S2", "S3", "S4"}}, s)
 			if err != nil {
 				return nil, err
 			}
 			return []any{must(s.Column("Group")), must(s.Numbers("age"))}, nil
 		}},
-		"list": {parse("gene|logFC\nTP53|1.5\nMYC|-0.25\nTF|2.5\nSOX2|0.5"), func(l *Loader, path string) (any, error) { return l.List(path) }},
+		"list": {parse("gene|logFC\nTP53|1.5\nMYC|-0.25\nTF|2.5\nSOX2|0.5"), func(l *Loader, path string) (any, error) { return ReadList(l, path) }},
 		"study": {parse("study|disease|miRNA|fold change\nA|lung cancer|hsa-mir-21|2.5\nB|lung cancer|hsa-mir-21|0.25\nC|asthma|hsa-mir-1|4\nC|asthma|hsa-mir-21|1.5"),
-			func(l *Loader, path string) (any, error) { return l.Matrix([]string{path}, MatrixOptions{}) }},
+			func(l *Loader, path string) (any, error) { return ReadMatrix(l, []string{path}, MatrixOptions{}) }},
 	} {
 		want := fmt.Sprint(must(kind.read(&Loader{}, write(t, "clean.tsv", kind.table.tsv()))))
 		for way, content := range waysToSave(kind.table) {
@@ -228,7 +228,7 @@ func TestOtherTablesAreTheSameHoweverTheyAreSaved(t *testing.T) {
 func TestFilesAreLoggedAsStored(t *testing.T) {
 	packed := gzipped(clean().tsv())
 	l := &Loader{Stdin: strings.NewReader(packed)}
-	must(l.Matrix([]string{"-"}, MatrixOptions{}))
+	must(ReadMatrix(l, []string{"-"}, MatrixOptions{}))
 	wantEqual(t, l.Log.Files, fmt.Sprintf("[{- %x %d}]", sha256.Sum256([]byte(packed)), len(packed)))
 	wantNoted(t, l, "standard input: 8 features × 6 samples")
 }
@@ -236,12 +236,12 @@ func TestFilesAreLoggedAsStored(t *testing.T) {
 func TestSheetsAndMembersCanBeNamed(t *testing.T) {
 	c := clean()
 	archive := write(t, "a.zip", zipped("x.tsv", c[:4].tsv(), "y.tsv", c.tsv()))
-	_, err := new(Loader).Matrix([]string{archive}, MatrixOptions{})
+	_, err := ReadMatrix(new(Loader), []string{archive}, MatrixOptions{})
 	wantMistake(t, err, "several files", "#x.tsv")
-	wantEqual(t, len(must(new(Loader).Matrix([]string{archive + "#x.tsv"}, MatrixOptions{})).Features), "3")
+	wantEqual(t, len(must(ReadMatrix(new(Loader), []string{archive + "#x.tsv"}, MatrixOptions{})).Features), "3")
 
 	book := write(t, "b.xlsx", workbook(c, 1, 1))
-	_, err = new(Loader).Matrix([]string{book + "#Counts"}, MatrixOptions{})
+	_, err = ReadMatrix(new(Loader), []string{book + "#Counts"}, MatrixOptions{})
 	wantMistake(t, err, `no sheet "Counts"`, "Sheet1, Data")
 	_, l := matrixOf(t, MatrixOptions{}, workbook(c, 1, 1))
 	wantNoted(t, l, `read sheet "Data"`)

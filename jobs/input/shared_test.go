@@ -11,13 +11,13 @@ import (
 	"testing"
 
 	"mirgrid/jobs/input/names"
-	"mirgrid/jobs/sharedtest"
+	"mirgrid/jobs/testkit"
 )
 
 func TestAwkwardInputs(t *testing.T) {
 	read := func(name string) (*Matrix, *Loader, error) {
 		l := &Loader{}
-		m, err := l.Matrix([]string{sharedtest.Path(t, "inputs/"+name)}, MatrixOptions{})
+		m, err := ReadMatrix(l, []string{testkit.Shared(t, "inputs/"+name)}, MatrixOptions{})
 		return m, l, err
 	}
 	want, _, err := read("clean.tsv")
@@ -64,8 +64,8 @@ func TestPublicTables(t *testing.T) {
 		"tf/transmir*":                  "tf-mirna 568 pairs",
 		"tf/trrust*":                    "tf-gene 8427 pairs of 795 TFs and 2492 genes",
 	} {
-		paths := must(filepath.Glob(filepath.Join(sharedtest.Path(t, "data"), pattern)))
-		c, err := new(Loader).Check(paths[0], CheckOptions{})
+		paths := must(filepath.Glob(filepath.Join(testkit.Shared(t, "data"), pattern)))
+		c, err := Check(new(Loader), paths[0], CheckOptions{})
 		if got := c.Kind + " " + c.Summary; !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %s (%v), want %s", pattern, got, err, want)
 		}
@@ -73,15 +73,15 @@ func TestPublicTables(t *testing.T) {
 }
 
 func TestPreparedMatricesComeThroughUnchanged(t *testing.T) {
-	paths := must(filepath.Glob(sharedtest.Path(t, "data/prepared") + "/[bop]*.tsv.gz"))
-	for _, path := range append(paths, sharedtest.Path(t, "reference/infer/input.tsv")) {
+	paths := must(filepath.Glob(testkit.Shared(t, "data/prepared") + "/[bop]*.tsv.gz"))
+	for _, path := range append(paths, testkit.Shared(t, "reference/infer/input.tsv")) {
 		text := string(must(os.ReadFile(path)))
 		if strings.HasSuffix(path, ".gz") {
 			text = string(must(io.ReadAll(must(gzip.NewReader(strings.NewReader(text))))))
 		}
 		lines := strings.Split(strings.TrimSpace(text), "\n")
 		order := byName(strings.Split(lines[0], "\t")[1:])
-		m := must(new(Loader).Matrix([]string{path}, MatrixOptions{}))
+		m := must(ReadMatrix(new(Loader), []string{path}, MatrixOptions{}))
 		if len(m.Features) != len(lines)-1 || len(m.Samples) != len(order) {
 			t.Fatalf("%s became %s", path, m.shape())
 		}
@@ -98,9 +98,9 @@ func TestPreparedMatricesComeThroughUnchanged(t *testing.T) {
 }
 
 func TestPairingReproducesTheSampleSheets(t *testing.T) {
-	folder := sharedtest.Path(t, "data/expression")
+	folder := testkit.Shared(t, "data/expression")
 	samples := func(pattern string) []string {
-		return must(new(Loader).Matrix(must(filepath.Glob(filepath.Join(folder, pattern))), MatrixOptions{Transform: "none", MaxMissing: new(0.0)})).Samples
+		return must(ReadMatrix(new(Loader), must(filepath.Glob(filepath.Join(folder, pattern))), MatrixOptions{Transform: "none", MaxMissing: new(0.0)})).Samples
 	}
 	for _, cohort := range [][3]string{
 		{"tcga_crc/samples_cms92.tsv", "tcga_crc/mrna_cms92*", "tcga_crc/mirna*"},
@@ -109,7 +109,7 @@ func TestPairingReproducesTheSampleSheets(t *testing.T) {
 		{"tcga_ov/samples.tsv", "tcga_ov/mrna*", "tcga_ov/mirna*"},
 		{"tcga_prad/samples.tsv", "tcga_prad/mrna*", "tcga_prad/prad*"},
 	} {
-		sheet := must(new(Loader).Sheet(filepath.Join(folder, cohort[0])))
+		sheet := must(ReadSheet(new(Loader), filepath.Join(folder, cohort[0])))
 		mrna, mirna := samples(cohort[1]), samples(cohort[2])
 		partner := map[string]string{}
 		for _, p := range names.PairSamples(mrna, mirna) {
@@ -121,7 +121,7 @@ func TestPairingReproducesTheSampleSheets(t *testing.T) {
 			}
 		}
 		for column, list := range map[string][]string{"mrna_column": mrna, "mirna_column": mirna} {
-			m, rows, err := new(Loader).PairSheet("m", &Matrix{Samples: list}, sheet)
+			m, rows, err := PairSheet(new(Loader), "m", &Matrix{Samples: list}, sheet)
 			if listed := must(must(rows, err).Column(column)); !slices.Equal(m.Samples, listed) {
 				t.Errorf("%s: the rows for %s are %v, want %v", cohort[0], column, listed, m.Samples)
 			}
@@ -130,7 +130,7 @@ func TestPairingReproducesTheSampleSheets(t *testing.T) {
 }
 
 func TestMiRBaseNames(t *testing.T) {
-	l := &Loader{Aliases: sharedtest.Path(t, "data/mirbase/aliases.txt.gz"), MiRBase: sharedtest.Path(t, "data/mirbase/hsa.gff3")}
+	l := &Loader{Aliases: testkit.Shared(t, "data/mirbase/aliases.txt.gz"), MiRBase: testkit.Shared(t, "data/mirbase/hsa.gff3")}
 	known := []string{"hsa-let-7b-3p", "hsa-let-7b-5p", "hsa-miR-103a-3p", "hsa-miR-16-1-3p", "hsa-miR-16-2-3p", "hsa-miR-16-5p", "hsa-miR-21-3p", "hsa-miR-21-5p"}
 	wantEqual(t, must(l.Find([]string{"hsa-miR-21", "hsa-miR-21*", "MIMAT0000076", "hsa-miR-103", "hsa-let-7b", "MI0000077"}, known)), "[[7] [6] [7] [2] [1] [6 7]]")
 	wantEqual(t, must(l.Find([]string{"hsa-mir-16-2", "hsa-mir-103-1", "hsa-let-7b"}, known)), "[[4 5] [2] [0 1]]")

@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 )
 
-// Table is a small table of text, such as a sample sheet. A missing cell is "".
+// ReadTable is a small table of text, such as a sample sheet. A missing cell is "".
 type Table struct {
 	Path   string
 	Header []string
@@ -20,9 +22,9 @@ type Table struct {
 	numbers func(cells []string) table.Numbers
 }
 
-func (l *Loader) newTable(f *file, header []string) *Table {
+func newTable(f *file, header []string) *Table {
 	dialect := f.Dialect
-	return &Table{Path: f.path, Header: header, numbers: func(cells []string) table.Numbers { return l.numbers(dialect, cells) }}
+	return &Table{Path: f.path, Header: header, numbers: func(cells []string) table.Numbers { return f.numbers(dialect, cells) }}
 }
 
 func (t *Table) add(row table.Row, at []int) {
@@ -35,23 +37,23 @@ func (t *Table) add(row table.Row, at []int) {
 	t.Rows, t.Lines = append(t.Rows, cells), append(t.Lines, row.Line)
 }
 
-// Table reads the given columns of a file, with or without a header. The
+// ReadTable reads the given columns of a file, with or without a header. The
 // result's Header holds their roles; an optional column that is absent is all "".
 // Rows that lack a needed cell are dropped and noted.
-func (l *Loader) Table(path string, columns ...Column) (*Table, error) {
-	return readOne(l, path, func(l *Loader, f *file) (*Table, error) { return l.readTable(f, columns) })
+func ReadTable(l *Loader, path string, columns ...Column) (*Table, error) {
+	return readOne(l, path, func(f *file) (*Table, error) { return readTable(f, columns) })
 }
 
-func (l *Loader) readTable(f *file, columns []Column) (*Table, error) {
-	y, err := l.findLayout(f, columns)
+func readTable(f *file, columns []Column) (*Table, error) {
+	y, err := findLayout(f, columns)
 	if err != nil {
 		return nil, err
 	}
-	t := l.newTable(f, nil)
+	t := newTable(f, nil)
 	for _, column := range columns {
 		t.Header = append(t.Header, column.Role)
 	}
-	err = l.eachWhole(f, y, func(row table.Row) error {
+	err = eachWhole(f, y, func(row table.Row) error {
 		t.add(row, y.at)
 		return nil
 	})
@@ -59,7 +61,7 @@ func (l *Loader) readTable(f *file, columns []Column) (*Table, error) {
 }
 
 // eachWhole visits the rows that have every needed cell, and notes the others.
-func (l *Loader) eachWhole(f *file, y *layout, visit func(table.Row) error) error {
+func eachWhole(f *file, y *layout, visit func(table.Row) error) error {
 	var needed []int
 	var roles, lacking []string
 	for c, column := range y.columns {
@@ -68,7 +70,7 @@ func (l *Loader) eachWhole(f *file, y *layout, visit func(table.Row) error) erro
 		}
 	}
 	whole := 0
-	err := l.eachMended(f, y, func(row table.Row) error {
+	err := eachMended(f, y, func(row table.Row) error {
 		for _, i := range needed {
 			if table.IsMissing(row.Cell(i)) {
 				lacking = append(lacking, fmt.Sprintf("line %d", row.Line))
@@ -78,7 +80,7 @@ func (l *Loader) eachWhole(f *file, y *layout, visit func(table.Row) error) erro
 		whole++
 		return visit(row)
 	})
-	l.noteItems(f.path, "dropped", "row", "with no "+strings.Join(roles, " or "), lacking)
+	f.noteItems("dropped", "row", "with no "+strings.Join(roles, " or "), lacking)
 	if err == nil && whole == 0 {
 		return errNoRows
 	}
@@ -87,26 +89,26 @@ func (l *Loader) eachWhole(f *file, y *layout, visit func(table.Row) error) erro
 
 var errNoRows = errors.New("it has no rows of data")
 
-// Sheet reads a sample sheet with all its columns, or the samples' descriptions
+// ReadSheet reads a sample sheet with all its columns, or the samples' descriptions
 // in a GEO series matrix. PairSheet finds the column that names the samples.
-func (l *Loader) Sheet(path string) (*Table, error) {
-	return readOne(l, path, (*Loader).readSheet)
+func ReadSheet(l *Loader, path string) (*Table, error) {
+	return readOne(l, path, readSheet)
 }
 
-func (l *Loader) readSheet(f *file) (*Table, error) {
-	if t := l.geoSheet(f); t != nil {
+func readSheet(f *file) (*Table, error) {
+	if t := geoSheet(f); t != nil {
 		return t, nil
 	}
 	start := firstFullRow(f.Head)
 	if start > 0 && len(f.Head[start-1].Cells) == len(f.Head[start].Cells) && f.Head[start-1].IsComment() && isSampleName(f.Head[start].Cells[0]) {
 		start-- // a header that starts with #
 	}
-	y := l.newLayout(f, nil, start, true)
-	t := l.newTable(f, y.header.Cells)
-	at := stat.Places(len(t.Header))
+	y := newLayout(f, nil, start, true)
+	t := newTable(f, y.header.Cells)
+	at := seq.Places(len(t.Header))
 	err := y.each(f, func(row table.Row) error {
 		if t.add(row, at); len(t.Rows) > MaxSamples {
-			return fmt.Errorf("it has over %s, which is the limit", count(MaxSamples, "sample"))
+			return fmt.Errorf("it has over %s, which is the limit", record.Count(MaxSamples, "sample"))
 		}
 		return nil
 	})
@@ -118,12 +120,12 @@ func (l *Loader) readSheet(f *file) (*Table, error) {
 
 // geoSheet turns the !Sample_ lines of a series matrix into a sheet, with a
 // column for each "key: value" characteristic. It returns nil for other files.
-func (l *Loader) geoSheet(f *file) *Table {
+func geoSheet(f *file) *Table {
 	i := slices.IndexFunc(f.Head, func(r table.Row) bool { return r.Cells[0] == "!Sample_geo_accession" })
 	if i < 0 {
 		return nil
 	}
-	t := l.newTable(f, []string{"sample"})
+	t := newTable(f, []string{"sample"})
 	for _, accession := range f.Head[i].Cells[1:] {
 		t.Rows, t.Lines = append(t.Rows, []string{accession}), append(t.Lines, f.Head[i].Line)
 	}
@@ -159,9 +161,9 @@ func (t *Table) Column(name string) ([]string, error) {
 	}
 	switch {
 	case c < 0:
-		return nil, Errorf("%s has no column %q; it has %s", label(t.Path), name, firstOf(t.Header, 30))
+		return nil, mistake.Errorf("%s has no column %q; it has %s", record.Label(t.Path), name, record.FirstOf(t.Header, 30))
 	case slices.Contains(t.Header[c+1:], t.Header[c]):
-		return nil, Errorf("%s has two columns named %q; rename one", label(t.Path), t.Header[c])
+		return nil, mistake.Errorf("%s has two columns named %q; rename one", record.Label(t.Path), t.Header[c])
 	}
 	return t.column(c), nil
 }
@@ -187,7 +189,7 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 	values := make([]float64, len(cells))
 	for i, cell := range cells {
 		if values[i], err = format.Parse(cell); err != nil {
-			return nil, Errorf("%s: line %d, column %s: %q %w", label(t.Path), t.Lines[i], name, brief(cell), err)
+			return nil, mistake.Errorf("%s: line %d, column %s: %q %w", record.Label(t.Path), t.Lines[i], name, record.Brief(cell), err)
 		}
 	}
 	return values, nil
@@ -195,5 +197,5 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 
 // SelectRows returns the table with the given rows, in that order.
 func (t *Table) SelectRows(rows []int) *Table {
-	return &Table{Path: t.Path, Header: t.Header, Rows: stat.Pick(t.Rows, rows), Lines: stat.Pick(t.Lines, rows), numbers: t.numbers}
+	return &Table{Path: t.Path, Header: t.Header, Rows: seq.Pick(t.Rows, rows), Lines: seq.Pick(t.Lines, rows), numbers: t.numbers}
 }

@@ -7,6 +7,7 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/record"
 )
 
 // speciesFilter keeps the rows of one species, and counts the others.
@@ -19,7 +20,7 @@ type speciesFilter struct {
 	dropped map[string]int
 }
 
-func (l *Loader) newSpeciesFilter(y *layout) *speciesFilter {
+func newSpeciesFilter(l *Loader, y *layout) *speciesFilter {
 	columns := slices.DeleteFunc([]int{y.find("species"), y.find("target-species")}, func(i int) bool { return i < 0 })
 	return &speciesFilter{Species: l.species(), columns: columns, mirna: y.find("mirna"), wanted: map[string]bool{}, dropped: map[string]int{}}
 }
@@ -63,7 +64,7 @@ func (s *speciesFilter) isForeign(name string) bool {
 }
 
 // report notes the rows of other species, and fails if no row was kept.
-func (s *speciesFilter) report(l *Loader, f *file, kept int) error {
+func (s *speciesFilter) report(f *file, kept int) error {
 	var items []string
 	total := 0
 	others := slices.Sorted(maps.Keys(s.dropped))
@@ -73,11 +74,11 @@ func (s *speciesFilter) report(l *Loader, f *file, kept int) error {
 	}
 	switch {
 	case kept == 0 && total > 0:
-		return fmt.Errorf("it has no rows for %s, only for %s; choose with --species", s.Species, firstOf(items, 8))
+		return fmt.Errorf("it has no rows for %s, only for %s; choose with --species", s.Species, record.FirstOf(items, 8))
 	case kept == 0:
 		return errNoRows
 	case total > 0:
-		l.Note(fmt.Sprintf("%s: dropped %s of species other than %s (--species): %s", label(f.path), count(total, "row"), s.Species, Examples(items)), items)
+		f.Note(fmt.Sprintf("%s: dropped %s of species other than %s (--species): %s", record.Label(f.path), record.Count(total, "row"), s.Species, record.Examples(items)), items)
 	}
 	return nil
 }

@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"mirgrid/jobs/input/names"
-	"mirgrid/jobs/input/prepare"
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/internal/stat/normalise"
+	"mirgrid/jobs/record"
 )
 
 // StudyRecord is one row of a study table: how a miRNA changed in one study of a disease.
@@ -44,15 +45,15 @@ var studyColumns = []Column{
 }
 
 // studyLayout recognises a long table of miRNAs and diseases.
-func (l *Loader) studyLayout(f *file) (*layout, bool) {
-	y, ok := l.namedLayout(f, studyColumns)
+func studyLayout(f *file) (*layout, bool) {
+	y, ok := namedLayout(f, studyColumns)
 	if ok && headerKey(y.header.Cell(0)) == "phenomicid" && len(y.header.Cells) >= 13 {
 		y.at[len(y.at)-2], y.at[len(y.at)-1] = 8, 9 // PhenomiR's fold changes, whatever their headers
 	}
 	return y, ok && y.share(y.find("disease"), table.IsNumber) < 0.5
 }
 
-func (l *Loader) readStudy(f *file, y *layout) ([]StudyRecord, error) {
+func readStudy(f *file, y *layout) ([]StudyRecord, error) {
 	study, pmid, sign, class := y.find("study"), y.find("pmid"), y.find("sign"), y.find("class")
 	folds, logged := []int{y.find("fold"), y.find("fold-max")}, y.find("log2fc") >= 0
 	if logged {
@@ -66,11 +67,11 @@ func (l *Loader) readStudy(f *file, y *layout) ([]StudyRecord, error) {
 	if sign < 0 && folds[0] < 0 {
 		return nil, errors.New("this table of miRNAs and diseases has no fold changes or directions; name their column with --column fold=HEADER, log2fc=HEADER or sign=HEADER")
 	}
-	format := l.numbers(f.Dialect, slices.Concat(y.values(folds[0]), y.values(folds[1])))
-	species, pmids := l.newSpeciesFilter(y), pmidReader{column: pmid}
+	format := f.numbers(f.Dialect, slices.Concat(y.values(folds[0]), y.values(folds[1])))
+	species, pmids := newSpeciesFilter(f.Loader, y), pmidReader{column: pmid}
 	var records []StudyRecord
 	var lines []int
-	err := l.eachWhole(f, y, func(row table.Row) (err error) {
+	err := eachWhole(f, y, func(row table.Row) (err error) {
 		if !species.keeps(row) {
 			return nil
 		}
@@ -83,7 +84,7 @@ func (l *Loader) readStudy(f *file, y *layout) ([]StudyRecord, error) {
 		}
 		for k, value := range []*float64{&r.min, &r.max} {
 			if *value, err = format.Parse(row.Cell(folds[k])); err != nil {
-				return fmt.Errorf("line %d, column %s: %q %w", row.Line, y.header.Cell(folds[k]), brief(row.Cell(folds[k])), err)
+				return fmt.Errorf("line %d, column %s: %q %w", row.Line, y.header.Cell(folds[k]), record.Brief(row.Cell(folds[k])), err)
 			}
 			if *value == 0 && !logged { // no ratio is 0, so it stands for none
 				*value = math.NaN()
@@ -95,13 +96,13 @@ func (l *Loader) readStudy(f *file, y *layout) ([]StudyRecord, error) {
 	if err != nil {
 		return nil, err
 	}
-	pmids.report(l, f)
-	l.scoreRecords(f, records, lines)
-	return records, species.report(l, f, len(records))
+	pmids.report(f)
+	scoreRecords(f, records, lines)
+	return records, species.report(f, len(records))
 }
 
 // scoreRecords sets each record's Log2FC, and notes those that have none.
-func (l *Loader) scoreRecords(f *file, records []StudyRecord, lines []int) {
+func scoreRecords(f *file, records []StudyRecord, lines []int) {
 	directionsAlone := !slices.ContainsFunc(records, func(r StudyRecord) bool { return !math.IsNaN(r.fold()) })
 	var empty []int
 	for i := range records {
@@ -117,13 +118,13 @@ func (l *Loader) scoreRecords(f *file, records []StudyRecord, lines []int) {
 		}
 	}
 	if directionsAlone {
-		l.Notef("%s: it gives directions and no fold changes, so up is 1 and down is -1", label(f.path))
+		f.notef("it gives directions and no fold changes, so up is 1 and down is -1")
 	}
-	l.noteItems(f.path, "dropped", "row", "with no value or no study", numbered("line", empty))
+	f.noteItems("dropped", "row", "with no value or no study", numbered("line", empty))
 }
 
 // fold returns the mean of the fold changes that the record has.
-func (r StudyRecord) fold() float64 { return prepare.Mean([]float64{r.min, r.max}) }
+func (r StudyRecord) fold() float64 { return normalise.Mean([]float64{r.min, r.max}) }
 
 // log2 returns a fold change as a signed logarithm. Tables write a fall to a
 // half as 0.5, as -2, or as 2 with "down"; the direction decides where there is one.

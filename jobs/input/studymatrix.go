@@ -4,8 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"mirgrid/jobs/input/prepare"
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/normalise"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 )
 
 // studyCell is a value for one node in one study.
@@ -15,12 +17,12 @@ type studyCell struct {
 }
 
 // studyGrid builds the matrix of disease:miRNA nodes × studies, with 0 where a study is silent.
-func (l *Loader) studyGrid(files []*grid, o MatrixOptions) (*grid, error) {
+func studyGrid(l *Loader, files []*grid, o MatrixOptions) (*grid, error) {
 	g := &grid{Matrix: Matrix{Study: true}}
 	for _, f := range files {
 		if !f.Study {
 			other := files[slices.IndexFunc(files, func(g *grid) bool { return g.Study })]
-			return nil, Errorf("%s is a study table and %s is a matrix; they cannot be joined", other.name(), f.name())
+			return nil, mistake.Errorf("%s is a study table and %s is a matrix; they cannot be joined", other.name(), f.name())
 		}
 		g.paths, g.Records = append(g.paths, f.paths...), append(g.Records, f.Records...)
 	}
@@ -35,7 +37,7 @@ func (l *Loader) studyGrid(files []*grid, o MatrixOptions) (*grid, error) {
 	for _, c := range cells {
 		g.Features, g.Samples = append(g.Features, c.node), append(g.Samples, c.study)
 	}
-	g.Features, g.Samples = stat.Distinct(g.Features), stat.Distinct(g.Samples)
+	g.Features, g.Samples = seq.Distinct(g.Features), seq.Distinct(g.Samples)
 	if err := checkSize(len(g.Features), len(g.Samples)); err != nil {
 		return nil, g.errorf("%w", err)
 	}
@@ -54,8 +56,8 @@ func (l *Loader) studyGrid(files []*grid, o MatrixOptions) (*grid, error) {
 	for at, n := range reports {
 		g.Values[at] /= n
 	}
-	l.noteItems(g.name(), "averaged", "cell", "that a study reports more than once", repeated)
-	l.Notef("%s: a study table of %s; its features are disease:miRNA nodes and its samples are studies", g.name(), count(len(g.Records), "record"))
+	l.NoteItems(g.name(), "averaged", "cell", "that a study reports more than once", repeated)
+	l.Notef("%s: a study table of %s; its features are disease:miRNA nodes and its samples are studies", g.name(), record.Count(len(g.Records), "record"))
 	return g, nil
 }
 
@@ -87,7 +89,7 @@ func scoreCells(records []StudyRecord, o MatrixOptions) []studyCell {
 			add(r.Study+" min", firstNumber(r.min, r.max))
 			add(r.Study+" max", firstNumber(r.max, r.min))
 		case o.Scoring == "missing-max":
-			r.max = firstNumber(r.max, prepare.Mean(maxima[r.Node()]))
+			r.max = firstNumber(r.max, normalise.Mean(maxima[r.Node()]))
 			fallthrough
 		default:
 			add(r.Study, r.fold())

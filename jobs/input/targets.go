@@ -15,30 +15,32 @@ var targetTable = linkKind{
 
 func isMiRNAOrSeed(cell string) bool { return names.IsMiRNA(cell) || names.IsSeed(cell) }
 
-// Targets reads links from miRNAs to their target genes: miRTarBase, TargetScan
+// ReadTargets reads links from miRNAs to their target genes: miRTarBase, TargetScan
 // in any layout, a GMT, or any table of miRNAs and genes. With --families, a
 // family's targets go to each of its members. Without it a family stays one
 // source, which Match finds by the members that its name spells out.
-func (l *Loader) Targets(paths []string) (*Links, error) { return l.targets(paths, true) }
+func ReadTargets(l *Loader, paths []string) (*Links, error) { return readTargetFiles(l, paths, true) }
 
-// FamilyTargets is like Targets, but a family always stays one source. With
+// ReadFamilyTargets is like Targets, but a family always stays one source. With
 // --families, one that the table gives by its seed gets its name.
-func (l *Loader) FamilyTargets(paths []string) (*Links, error) { return l.targets(paths, false) }
+func ReadFamilyTargets(l *Loader, paths []string) (*Links, error) {
+	return readTargetFiles(l, paths, false)
+}
 
-func (l *Loader) targets(paths []string, byMember bool) (*Links, error) {
-	tables, err := readAll(l, paths, func(l *Loader, f *file) (*linkRows, error) { return l.readTargets(f, byMember) })
+func readTargetFiles(l *Loader, paths []string, byMember bool) (*Links, error) {
+	tables, err := readAll(l, paths, func(f *file) (*linkRows, error) { return readTargets(f, byMember) })
 	if err != nil {
 		return nil, err
 	}
 	return mergeLinks(tables, false), nil
 }
 
-func (l *Loader) readTargets(f *file, byMember bool) (*linkRows, error) {
-	families, err := l.families()
+func readTargets(f *file, byMember bool) (*linkRows, error) {
+	families, err := f.families()
 	if err != nil {
 		return nil, err
 	}
-	t, err := l.readTargetRows(f, func(s GeneSet) string {
+	t, err := readTargetRows(f, func(s GeneSet) string {
 		if byMember && families.members[names.Fold(s.Name)] == nil && families.members[s.Description] != nil {
 			return s.Description // the seed, which outlasts a family's name
 		}
@@ -47,14 +49,14 @@ func (l *Loader) readTargets(f *file, byMember bool) (*linkRows, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.Families == "" && names.Share(t.sources.names, names.IsSeed) > 0.5 {
-		l.Notef("%s: it gives miRNA families by their seeds; for their names and members, add --families miR_Family_Info.txt", label(f.path))
+	if f.Families == "" && names.Share(t.sources.names, names.IsSeed) > 0.5 {
+		f.notef("it gives miRNA families by their seeds; for their names and members, add --families miR_Family_Info.txt")
 	}
 	var unknown []string
 	t.replaceSources(func(source string) []string {
 		key := names.Fold(source)
 		switch members := families.members[key]; {
-		case members == nil && l.Families != "" && names.SpeciesPrefix(source) == "":
+		case members == nil && f.Families != "" && names.SpeciesPrefix(source) == "":
 			unknown = append(unknown, source)
 		case members != nil && byMember:
 			return members
@@ -66,30 +68,30 @@ func (l *Loader) readTargets(f *file, byMember bool) (*linkRows, error) {
 		return []string{source}
 	})
 	slices.Sort(unknown)
-	l.noteItems(f.path, "kept the name of", "family", "not in "+l.Families, unknown)
+	f.noteItems("kept the name of", "family", "not in "+f.Families, unknown)
 	return t, nil
 }
 
-func (l *Loader) readTargetRows(f *file, setName func(GeneSet) string) (*linkRows, error) {
-	if l.isGMT(f) {
-		return l.readSetLinks(f, predicted, setName)
+func readTargetRows(f *file, setName func(GeneSet) string) (*linkRows, error) {
+	if isGMT(f) {
+		return readSetLinks(f, predicted, setName)
 	}
-	y, err := l.findLayout(f, targetTable)
+	y, err := findLayout(f, targetTable)
 	if err != nil {
 		return nil, err
 	}
-	if i := y.find("representative mirna"); i >= 0 && l.Families == "" && y.share(y.at[0], names.IsSeed) > 0.5 {
+	if i := y.find("representative mirna"); i >= 0 && f.Families == "" && y.share(y.at[0], names.IsSeed) > 0.5 {
 		y.at[0] = i
 	}
 	if y.find("support") >= 0 || y.find("mirtarbase id") >= 0 {
-		return l.readLinks(f, y, validated)
+		return readLinks(f, y, validated)
 	}
-	return l.readLinks(f, y, predicted)
+	return readLinks(f, y, predicted)
 }
 
 // readSetLinks links each set of a GMT file to its genes.
-func (l *Loader) readSetLinks(f *file, flags uint8, setName func(GeneSet) string) (*linkRows, error) {
-	sets, err := l.readGMT(f)
+func readSetLinks(f *file, flags uint8, setName func(GeneSet) string) (*linkRows, error) {
+	sets, err := readGMT(f)
 	t := &linkRows{from: f}
 	for _, s := range sets {
 		source := setName(s)

@@ -5,7 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"mirgrid/jobs/input/prepare"
+	"mirgrid/jobs/internal/stat/normalise"
+	"mirgrid/jobs/record"
 )
 
 const (
@@ -14,61 +15,61 @@ const (
 )
 
 // prepare drops what cannot be used, transforms the rest and fills in what is missing.
-func (l *Loader) prepare(g *grid, o MatrixOptions) error {
-	span := prepare.SpanOf(g.Values)
+func prepareGrid(l *Loader, g *grid, o MatrixOptions) error {
+	span := normalise.SpanOf(g.Values)
 	if span.Missing > 0 {
-		l.dropEmptySamples(g)
+		dropEmptySamples(l, g)
 	}
 	if err := g.checkSamples(o.MinSamples); err != nil {
 		return err
 	}
 	if span.Missing > 0 {
 		most := *o.MaxMissing*float64(len(g.Samples)) + 1e-9
-		if err := l.drop(g, fmt.Sprintf("missing in over %.4g%% of the samples (--max-missing)", 100**o.MaxMissing), func(row []float64) bool {
-			return float64(prepare.SpanOf(row).Missing) > most
+		if err := drop(l, g, fmt.Sprintf("missing in over %.4g%% of the samples (--max-missing)", 100**o.MaxMissing), func(row []float64) bool {
+			return float64(normalise.SpanOf(row).Missing) > most
 		}); err != nil {
 			return err
 		}
 	}
 	if g.xena && *o.MinCount > 0 {
-		if err := l.dropRare(g, math.SmallestNonzeroFloat64, "with no reads in 90% of the samples"); err != nil {
+		if err := dropRare(l, g, math.SmallestNonzeroFloat64, "with no reads in 90% of the samples"); err != nil {
 			return err
 		}
 	}
 	// Size factors would make a constant feature vary.
-	if err := l.dropConstant(g); err != nil {
+	if err := dropConstant(l, g); err != nil {
 		return err
 	}
-	if err := l.transform(g, o, span); err != nil {
+	if err := transform(l, g, o, span); err != nil {
 		return err
 	}
 	if span.Missing > 0 {
-		l.impute(g)
+		impute(l, g)
 	}
 	if o.Quantile {
-		prepare.Quantiles(g.Rows())
+		normalise.Quantiles(g.Rows())
 		l.Notef("%s: applied quantile normalisation", g.name())
 	}
 	return nil
 }
 
 // drop removes and notes the features that fail, unless none would be left.
-func (l *Loader) drop(g *grid, reason string, fails func(row []float64) bool) error {
+func drop(l *Loader, g *grid, reason string, fails func(row []float64) bool) error {
 	dropped := g.dropFeatures(fails)
-	l.noteItems(g.name(), "dropped", "feature", reason, dropped)
+	l.NoteItems(g.name(), "dropped", "feature", reason, dropped)
 	if len(g.Features) == 0 {
-		return g.errorf("no feature is left after dropping %s %s", count(len(dropped), "feature"), reason)
+		return g.errorf("no feature is left after dropping %s %s", record.Count(len(dropped), "feature"), reason)
 	}
 	return nil
 }
 
-func (l *Loader) dropConstant(g *grid) error {
-	return l.drop(g, "with constant values", prepare.IsConstant)
+func dropConstant(l *Loader, g *grid) error {
+	return drop(l, g, "with constant values", normalise.IsConstant)
 }
 
 // dropRare drops the features that reach the least value in a tenth of the samples or fewer.
-func (l *Loader) dropRare(g *grid, least float64, reason string) error {
-	return l.drop(g, reason, func(row []float64) bool {
+func dropRare(l *Loader, g *grid, least float64, reason string) error {
+	return drop(l, g, reason, func(row []float64) bool {
 		high, seen := 0, len(row)
 		for _, v := range row {
 			if v >= least {
@@ -83,7 +84,7 @@ func (l *Loader) dropRare(g *grid, least float64, reason string) error {
 	})
 }
 
-func (l *Loader) dropEmptySamples(g *grid) {
+func dropEmptySamples(l *Loader, g *grid) {
 	var kept []int
 	var empty []string
 	rows := g.Rows()
@@ -95,12 +96,12 @@ func (l *Loader) dropEmptySamples(g *grid) {
 		}
 	}
 	g.keepSamples(kept)
-	l.noteItems(g.name(), "dropped", "sample", "with no values", empty)
+	l.NoteItems(g.name(), "dropped", "sample", "with no values", empty)
 }
 
-func (l *Loader) transform(g *grid, o MatrixOptions, span prepare.Span) error {
+func transform(l *Loader, g *grid, o MatrixOptions, span normalise.Span) error {
 	if span.Count != len(g.Values) { // a feature that was dropped has no say
-		span = prepare.SpanOf(g.Values)
+		span = normalise.SpanOf(g.Values)
 	}
 	if o.Transform == "none" || o.Transform == "auto" && (span.Min < 0 || span.Max <= loggedAtMost) {
 		if o.Transform == "auto" && span.Max > 10*loggedAtMost {
@@ -111,18 +112,18 @@ func (l *Loader) transform(g *grid, o MatrixOptions, span prepare.Span) error {
 	if span.Min < 0 {
 		i := slices.Index(g.Values, span.Min)
 		return g.errorf("--transform %s needs values of 0 or more, but %s is %g in %s; if the values are logged already, give --transform none",
-			o.Transform, brief(g.Features[i/len(g.Samples)]), span.Min, brief(g.Samples[i%len(g.Samples)]))
+			o.Transform, record.Brief(g.Features[i/len(g.Samples)]), span.Min, record.Brief(g.Samples[i%len(g.Samples)]))
 	}
 	factors, done := slices.Repeat([]float64{1}, len(g.Samples)), "took log2(x+1)"
 	if o.Transform != "log2" {
-		if err := l.dropRare(g, *o.MinCount, fmt.Sprintf("under %g in 90%% of the samples (--min-count)", *o.MinCount)); err != nil {
+		if err := dropRare(l, g, *o.MinCount, fmt.Sprintf("under %g in 90%% of the samples (--min-count)", *o.MinCount)); err != nil {
 			return err
 		}
 		if len(g.Features) >= sizeFactorRows {
-			factors, done = prepare.SizeFactors(g.Rows()), "divided by median-of-ratios size factors and "+done
+			factors, done = normalise.SizeFactors(g.Rows()), "divided by median-of-ratios size factors and "+done
 		}
 	}
-	prepare.Log2(g.Rows(), factors, l.threads())
+	normalise.Log2(g.Rows(), factors, l.threads())
 	if o.Transform == "auto" {
 		done = fmt.Sprintf("the values reach %.0f and so are unlogged; %s (--transform)", span.Max, done)
 	}
@@ -130,15 +131,15 @@ func (l *Loader) transform(g *grid, o MatrixOptions, span prepare.Span) error {
 	return nil
 }
 
-func (l *Loader) impute(g *grid) {
+func impute(l *Loader, g *grid) {
 	var features []string
 	cells := 0
 	rows := g.Rows()
 	for i, row := range rows {
-		if n := prepare.SpanOf(row).Missing; n > 0 {
+		if n := normalise.SpanOf(row).Missing; n > 0 {
 			features, cells = append(features, fmt.Sprintf("%s (%d)", g.Features[i], n)), cells+n
 		}
 	}
-	prepare.Impute(rows, l.threads())
-	l.noteItems(g.name(), "imputed "+count(cells, "missing cell")+" in", "feature", fmt.Sprintf("from the %d nearest features", prepare.Neighbours), features)
+	normalise.Impute(rows, l.threads())
+	l.NoteItems(g.name(), "imputed "+record.Count(cells, "missing cell")+" in", "feature", fmt.Sprintf("from the %d nearest features", normalise.Neighbours), features)
 }

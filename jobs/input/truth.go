@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/record"
 )
 
 var truthColumns = slices.Concat(edgeColumns, []Column{
@@ -23,24 +24,24 @@ func truthOf(cell string) (float64, bool) {
 	return value, known
 }
 
-// Truth reads a gold standard: an edge list whose one column, "label", is 1 for
+// ReadTruth reads a gold standard: an edge list whose one column, "label", is 1 for
 // a true pair and 0 for a false one. A file without labels lists true pairs.
-func (l *Loader) Truth(path string) (*EdgeList, error) { return readOne(l, path, (*Loader).readTruth) }
+func ReadTruth(l *Loader, path string) (*EdgeList, error) { return readOne(l, path, readTruth) }
 
-func (l *Loader) readTruth(f *file) (*EdgeList, error) {
-	y, err := l.findLayout(f, truthColumns)
+func readTruth(f *file) (*EdgeList, error) {
+	y, err := findLayout(f, truthColumns)
 	if err != nil {
 		return nil, err
 	}
 	label := labelColumn(y)
 	e := &EdgeList{Path: f.path, Header: y.header.Cells != nil, Columns: []string{"label"}, Values: make([][]float64, 1)}
 	var nodes [2]interner
-	err = l.eachWhole(f, y, func(row table.Row) error {
+	err = eachWhole(f, y, func(row table.Row) error {
 		value, known := truthOf(row.Cell(label))
 		if label < 0 {
 			value = 1
 		} else if !known {
-			return fmt.Errorf("line %d has the label %q; a gold standard has 1 for a true pair and 0 for a false one, or no such column", row.Line, brief(row.Cell(label)))
+			return fmt.Errorf("line %d has the label %q; a gold standard has 1 for a true pair and 0 for a false one, or no such column", row.Line, record.Brief(row.Cell(label)))
 		}
 		e.Source, e.Target = append(e.Source, nodes[0].id(row.Cell(y.at[0]))), append(e.Target, nodes[1].id(row.Cell(y.at[1])))
 		e.Values[0], e.Lines = append(e.Values[0], value), append(e.Lines, int32(row.Line))

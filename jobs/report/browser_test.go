@@ -14,7 +14,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/record"
 	"mirgrid/jobs/report/browsertest"
 )
 
@@ -175,8 +175,8 @@ func checkFigures(t *testing.T, tab *browsertest.Tab) {
 
 func hostileRun() Run {
 	all := strings.Join(hostile, " ")
-	return Run{Analysis: all, Version: all, Command: all, Inputs: input.Log{
-		Files: []input.File{{Path: all}}, Notes: []input.Note{{Text: all, Items: hostile}},
+	return Run{Analysis: all, Version: all, Command: all, Inputs: record.Log{
+		Files: []record.File{{Path: all}}, Notes: []record.Note{{Text: all, Items: hostile}},
 	}}
 }
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
 )
 
 // DrawnEdges is the most edges of a network that a page draws. The time to open
@@ -55,7 +55,7 @@ type Edge struct {
 func (n *Network) Strongest() Network {
 	top := *n
 	top.Total = max(n.Total, len(n.Edges))
-	order := stat.Places(len(n.Edges))
+	order := seq.Places(len(n.Edges))
 	slices.SortFunc(order, func(i, j int) int {
 		return cmp.Or(cmp.Compare(n.Edges[j].Score, n.Edges[i].Score), i-j)
 	})

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"mirgrid/jobs/record"
 
-	"mirgrid/jobs/input"
+	"github.com/dustin/go-humanize"
 )
 
 //go:embed assets/*.* assets/thirdparty/*.js assets/thirdparty/LICENSES.txt
@@ -29,7 +29,7 @@ type Run struct {
 	Analysis string // such as "infer"
 	Version  string // of mirgrid
 	Command  string // the command line that repeats the run
-	Inputs   input.Log
+	Inputs   record.Log
 }
 
 // document is what page.html is filled from.
@@ -132,7 +132,7 @@ func splitCitation(text string) citation {
 }
 
 // countRules says how many names each rule matched: "exact: 310; unmatched: 4".
-func countRules(names []input.NameMatch) string {
+func countRules(names []record.NameMatch) string {
 	counts := map[string]int64{}
 	for _, name := range names {
 		if name.Match == "" {

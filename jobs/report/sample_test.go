@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/record"
 )
 
 // hostile are names that would be markup, a formula, a path or a field break if taken for anything but text.
@@ -32,10 +32,10 @@ func writeReport(t testing.TB, page Page, run Run) string {
 }
 
 func sampleRun() Run {
-	return Run{Analysis: "infer", Version: "1.0", Command: "mirgrid infer 'my data.tsv' -o out", Inputs: input.Log{
-		Files: []input.File{{Path: "my data.tsv", SHA256: "9f86d081884c7d65", Bytes: 123456}},
-		Notes: []input.Note{{Text: "12 features × 40 samples."}, {Text: "Dropped 2 constant features.", Items: []string{"ACTB", "GAPDH"}}},
-		Names: []input.NameMatch{{Name: "mir-21", Match: "hsa-mir-21", Rule: "case"}, {Name: "mir-x"}},
+	return Run{Analysis: "infer", Version: "1.0", Command: "mirgrid infer 'my data.tsv' -o out", Inputs: record.Log{
+		Files: []record.File{{Path: "my data.tsv", SHA256: "9f86d081884c7d65", Bytes: 123456}},
+		Notes: []record.Note{{Text: "12 features × 40 samples."}, {Text: "Dropped 2 constant features.", Items: []string{"ACTB", "GAPDH"}}},
+		Names: []record.NameMatch{{Name: "mir-21", Match: "hsa-mir-21", Rule: "case"}, {Name: "mir-x"}},
 	}}
 }
 

@@ -3,7 +3,7 @@ package report
 import (
 	"math"
 
-	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/seq"
 )
 
 // resolution is the number of steps along an axis that a reader can tell apart.
@@ -26,8 +26,8 @@ func (s Series) thinCurve() Series {
 		}
 	}
 	keep = append(keep, n-1)
-	if s.X, s.Y = stat.Pick(s.X, keep), stat.Pick(s.Y, keep); len(s.Err) >= n {
-		s.Err = stat.Pick(s.Err, keep)
+	if s.X, s.Y = seq.Pick(s.X, keep), seq.Pick(s.Y, keep); len(s.Err) >= n {
+		s.Err = seq.Pick(s.Err, keep)
 	}
 	return s
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
 
@@ -154,7 +154,7 @@ func (c Control) obey(ctx context.Context, shard string) error {
 		case Panic:
 			panic("told to")
 		case BadInput:
-			return input.Errorf("the drill's input is bad")
+			return mistake.Errorf("the drill's input is bad")
 		case Break:
 			return errors.New("told to break")
 		}

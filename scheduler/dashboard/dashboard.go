@@ -17,7 +17,7 @@ import (
 
 	"github.com/hibiken/asynq"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/scheduler"
 )
 
@@ -66,7 +66,7 @@ func Start(cluster *scheduler.Cluster, address, password string) (*Server, error
 func listen(address string) (net.Listener, error) {
 	_, port, splitErr := net.SplitHostPort(address)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil || splitErr != nil {
-		return nil, input.Errorf("the dashboard's address is %q; give HOST:PORT with a port of 0 to 65535, such as 127.0.0.1:8080", address)
+		return nil, mistake.Errorf("the dashboard's address is %q; give HOST:PORT with a port of 0 to 65535, such as 127.0.0.1:8080", address)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/scheduler"
 )
 
@@ -127,7 +127,7 @@ func TestHealthNeedsNoPasswordAndFollowsRedis(t *testing.T) {
 
 func TestABadAddressIsBadInput(t *testing.T) {
 	for _, address := range []string{"", "8080", "127.0.0.1", "127.0.0.1:70000", "http://127.0.0.1:8080"} {
-		if _, err := listen(address); !input.IsError(err) {
+		if _, err := listen(address); !mistake.Is(err) {
 			t.Errorf("%q: got %v", address, err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/alicebob/miniredis/v2"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 	"mirgrid/scheduler"
 	"mirgrid/scheduler/clustertest"
@@ -29,7 +29,7 @@ func (j *toy) Plan() jobs.Output[jobs.Result] {
 	work := jobs.Define(jobs.Stage{Name: "forest", Shards: 8, Cost: jobs.Cost{Seconds: 800}},
 		func(ctx context.Context, _ *jobs.Reader, shard int) (int, error) {
 			if j.Fate == "fail" {
-				return 0, input.Errorf("no gene is called %s", markup)
+				return 0, mistake.Errorf("no gene is called %s", markup)
 			}
 			if j.Fate == "hang" && shard >= 2 {
 				<-ctx.Done()

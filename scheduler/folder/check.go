@@ -12,9 +12,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sys/unix"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 
-	"mirgrid/jobs/input"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 
 // Check refuses, before the work, a folder that the result could not be
 // written to. inputs are the files that the job read.
-func Check(dir string, inputs []input.File) error {
+func Check(dir string, inputs []record.File) error {
 	if err := checkWritable(dir); err != nil {
 		return err
 	}
@@ -42,13 +43,13 @@ func checkWritable(dir string) error {
 		info, err = os.Stat(nearest)
 	}
 	if err == nil && !info.IsDir() {
-		return input.Errorf("-o %s: that is a file; name a folder", dir)
+		return mistake.Errorf("-o %s: that is a file; name a folder", dir)
 	}
 	if err == nil {
 		err = unix.Access(nearest, unix.W_OK|unix.X_OK)
 	}
 	if err != nil {
-		return input.Errorf("-o %s: cannot write there: %w", dir, err)
+		return mistake.Errorf("-o %s: cannot write there: %w", dir, err)
 	}
 	return nil
 }
@@ -56,7 +57,7 @@ func checkWritable(dir string) error {
 // replaceable returns the files of the earlier result in dir, less run.json.
 // It fails if one of them must be kept, or if another file has one of the
 // wanted names.
-func replaceable(dir string, wanted []string, inputs []input.File) ([]string, error) {
+func replaceable(dir string, wanted []string, inputs []record.File) ([]string, error) {
 	earlier, err := earlierFiles(dir)
 	if err != nil {
 		return nil, err
@@ -69,8 +70,8 @@ func replaceable(dir string, wanted []string, inputs []input.File) ([]string, er
 	}
 	for _, name := range earlier {
 		path := filepath.Join(dir, name)
-		if slices.ContainsFunc(inputs, func(in input.File) bool { return sameFile(in.Path, path) }) {
-			return nil, input.Errorf("%s is an input of this run, and the result would replace it: choose another folder with -o", path)
+		if slices.ContainsFunc(inputs, func(in record.File) bool { return sameFile(in.Path, path) }) {
+			return nil, mistake.Errorf("%s is an input of this run, and the result would replace it: choose another folder with -o", path)
 		}
 	}
 	return earlier, nil
@@ -104,7 +105,7 @@ func earlierFiles(dir string) ([]string, error) {
 }
 
 func inTheWay(path, reason string) error {
-	return input.Errorf("%s %s, so it will not be replaced: move it, or choose another folder with -o", path, reason)
+	return mistake.Errorf("%s %s, so it will not be replaced: move it, or choose another folder with -o", path, reason)
 }
 
 // plainName reports whether a name stays inside its folder.

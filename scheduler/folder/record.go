@@ -8,15 +8,15 @@ import (
 	"math"
 	"time"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/record"
 	"mirgrid/scheduler"
 )
 
 // recordFormat is the version of run.json.
 const recordFormat = 1
 
-// record is run.json.
-type record struct {
+// runRecord is run.json.
+type runRecord struct {
 	Format     int             `json:"format"`
 	Version    string          `json:"version"`
 	Analysis   string          `json:"analysis"`
@@ -25,15 +25,15 @@ type record struct {
 	Command    string          `json:"command"`
 	Seed       uint64          `json:"seed"`
 	Parameters json.RawMessage `json:"parameters"`
-	Inputs     []input.File    `json:"inputs"`
-	Notes      []input.Note    `json:"notes"`
+	Inputs     []record.File   `json:"inputs"`
+	Notes      []record.Note   `json:"notes"`
 	Submitted  time.Time       `json:"submitted"`
 	Finished   time.Time       `json:"finished"`
 	Kernels    []string        `json:"kernels"`
 	Stages     []stageRecord   `json:"stages"`
 	// Files and Checksum tell a later run what is still as mirgrid wrote it.
-	Files    []input.File `json:"files"`
-	Checksum string       `json:"checksum"`
+	Files    []record.File `json:"files"`
+	Checksum string        `json:"checksum"`
 }
 
 type stageRecord struct {
@@ -43,11 +43,11 @@ type stageRecord struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func newRecord(m *scheduler.Manifest, outcome scheduler.Outcome, files []input.File) record {
-	r := record{
+func newRecord(m *scheduler.Manifest, outcome scheduler.Outcome, files []record.File) runRecord {
+	r := runRecord{
 		Format: recordFormat, Version: m.Run.Version, Analysis: m.Run.Analysis, Algorithm: m.Algorithm,
 		Job: m.ID, Command: m.Run.Command, Seed: m.Seed, Parameters: m.Params,
-		Inputs: m.Run.Inputs.Files, Notes: append([]input.Note{}, m.Run.Inputs.Notes...),
+		Inputs: m.Run.Inputs.Files, Notes: append([]record.Note{}, m.Run.Inputs.Notes...),
 		Submitted: m.Submitted, Finished: outcome.Ended, Kernels: outcome.Kernels, Files: files,
 	}
 	for i, work := range outcome.Work {
@@ -58,7 +58,7 @@ func newRecord(m *scheduler.Manifest, outcome scheduler.Outcome, files []input.F
 }
 
 // encode returns the file. Its checksum is that of the text with an empty one.
-func (r record) encode() ([]byte, error) {
+func (r runRecord) encode() ([]byte, error) {
 	text, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
 		return nil, err
@@ -70,8 +70,8 @@ func (r record) encode() ([]byte, error) {
 
 // listedFiles returns the files that a run.json lists, if it is mirgrid's own
 // and has not been edited.
-func listedFiles(text []byte) (files []input.File, intact bool) {
-	var r record
+func listedFiles(text []byte) (files []record.File, intact bool) {
+	var r runRecord
 	if json.Unmarshal(text, &r) != nil {
 		return nil, false
 	}

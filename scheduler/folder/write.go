@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 	"mirgrid/scheduler"
 	"mirgrid/storage"
@@ -40,7 +40,7 @@ func Write(ctx context.Context, dir string, store storage.Store, m *scheduler.Ma
 	}
 	defer release()
 
-	var files []input.File
+	var files []record.File
 	for _, file := range result.Files {
 		written, err := download(ctx, staging, store, file)
 		if err != nil {
@@ -89,13 +89,13 @@ func openStaging(dir string) (staging string, release func(), err error) {
 	return staging, release, nil
 }
 
-func download(ctx context.Context, staging string, store storage.Store, file jobs.File) (input.File, error) {
+func download(ctx context.Context, staging string, store storage.Store, file jobs.File) (record.File, error) {
 	if !plainName(file.Name) {
-		return input.File{}, errors.New("not a plain file name")
+		return record.File{}, errors.New("not a plain file name")
 	}
 	out, err := os.OpenFile(filepath.Join(staging, file.Name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return input.File{}, err
+		return record.File{}, err
 	}
 	hash := sha256.New()
 	buffered := bufio.NewWriterSize(io.MultiWriter(out, hash), 256<<10)
@@ -103,13 +103,13 @@ func download(ctx context.Context, staging string, store storage.Store, file job
 		err = buffered.Flush()
 	}
 	size, seekErr := out.Seek(0, io.SeekCurrent)
-	return input.File{Path: file.Name, SHA256: hex.EncodeToString(hash.Sum(nil)), Bytes: size}, errors.Join(err, seekErr, out.Close())
+	return record.File{Path: file.Name, SHA256: hex.EncodeToString(hash.Sum(nil)), Bytes: size}, errors.Join(err, seekErr, out.Close())
 }
 
 // publish removes the earlier result, then moves in run.json, then the files.
 // Wherever that is cut short, run.json lists every file of ours in the folder,
 // and the folder never mixes two runs.
-func publish(staging, dir string, r record) error {
+func publish(staging, dir string, r runRecord) error {
 	text, err := r.encode()
 	if err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"mirgrid/jobs/infer/network"
 	"mirgrid/jobs/input"
 )
 
@@ -32,7 +31,7 @@ func Run(dir string, all bool, out io.Writer, mirgrid func(args []string) error)
 		}
 		_, _ = fmt.Fprintln(out)
 	}
-	recovered, early, err := study.recovery(filepath.Join(folder(examples[0]), network.EdgesFile))
+	recovered, early, err := study.recovery(filepath.Join(folder(examples[0]), "edges.tsv"))
 	if err != nil {
 		return err
 	}
@@ -45,7 +44,7 @@ func Run(dir string, all bool, out io.Writer, mirgrid func(args []string) error)
 // recovery counts the planted links that an edge table has in either direction:
 // in all, and among as many of its first pairs as were planted.
 func (s *Study) recovery(path string) (recovered, early int, err error) {
-	edges, err := new(input.Loader).Edges(path)
+	edges, err := input.ReadEdges(new(input.Loader), path)
 	if err != nil {
 		return 0, 0, err
 	}

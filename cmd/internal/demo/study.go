@@ -11,9 +11,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"mirgrid/jobs/mistake"
 
-	"mirgrid/jobs/input"
+	"github.com/google/renameio/v2"
 )
 
 // Size is the size of a study.
@@ -75,7 +75,7 @@ func (s *Study) row(file string, cells ...any) {
 // Write saves the study's files in dir, and replaces none that differs.
 func (s *Study) Write(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return input.Errorf("%w", err)
+		return mistake.Errorf("%w", err)
 	}
 	for name, content := range s.files {
 		path := filepath.Join(dir, name)
@@ -84,7 +84,7 @@ func (s *Study) Write(dir string) error {
 		case errors.Is(err, fs.ErrNotExist):
 			err = renameio.WriteFile(path, content.Bytes(), 0o666)
 		case err == nil && !bytes.Equal(existing, content.Bytes()):
-			err = input.Errorf("%s is not the demo's own file, and stays as it is; choose another folder with -o", path)
+			err = mistake.Errorf("%s is not the demo's own file, and stays as it is; choose another folder with -o", path)
 		}
 		if err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/scheduler"
 	"mirgrid/worker"
 )
@@ -49,16 +49,16 @@ func (o Options) embedded() bool { return o.Redis == "" && o.Store == "" }
 func (o Options) check() error {
 	switch {
 	case o.Output == "" && !o.DryRun && !o.Detach:
-		return input.Errorf("name a folder for the result with -o DIR")
+		return mistake.Errorf("name a folder for the result with -o DIR")
 	case o.Detach && o.embedded():
-		return input.Errorf("--detach needs a cluster to leave the job with: set --redis and --store")
+		return mistake.Errorf("--detach needs a cluster to leave the job with: set --redis and --store")
 	}
 	return o.checkCluster()
 }
 
 func (o Options) checkCluster() error {
 	if (o.Redis == "") != (o.Store == "") {
-		return input.Errorf("a cluster needs both --redis and --store (or MIRGRID_REDIS and MIRGRID_STORE); give neither to use this machine")
+		return mistake.Errorf("a cluster needs both --redis and --store (or MIRGRID_REDIS and MIRGRID_STORE); give neither to use this machine")
 	}
 	return nil
 }
@@ -70,7 +70,7 @@ func (o Options) memoryBytes() (int64, error) {
 	}
 	bytes, err := humanize.ParseBytes(o.Memory)
 	if err != nil || bytes < worker.MinMemory || bytes > math.MaxInt64 {
-		return 0, input.Errorf("--memory is %q; give a size of %s or more, such as 512MB or 4GB", o.Memory, worker.Size(worker.MinMemory))
+		return 0, mistake.Errorf("--memory is %q; give a size of %s or more, such as 512MB or 4GB", o.Memory, worker.Size(worker.MinMemory))
 	}
 	return int64(bytes), nil
 }
@@ -78,7 +78,7 @@ func (o Options) memoryBytes() (int64, error) {
 // limitThreads holds the whole process, garbage collector included, to --threads.
 func (o *Options) limitThreads() error {
 	if o.Threads < 0 || o.Threads > maxThreads {
-		return input.Errorf("--threads is %d; give 1 to %d, or leave it out to use every core", o.Threads, maxThreads)
+		return mistake.Errorf("--threads is %d; give 1 to %d, or leave it out to use every core", o.Threads, maxThreads)
 	}
 	cores := runtime.GOMAXPROCS(0)
 	if o.Threads == 0 {

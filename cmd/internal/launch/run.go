@@ -8,7 +8,8 @@ import (
 
 	"mirgrid/cmd/internal/progress"
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 	"mirgrid/scheduler"
 	"mirgrid/scheduler/folder"
@@ -16,9 +17,9 @@ import (
 )
 
 // Run prepares a job, runs it, writes its result folder and prints its
-// findings. prepare reads the user's files into draft. The page is empty after
+// findings. prepare reads the user's files into draft, and fills log. The page is empty after
 // a dry run, and for a detached job.
-func Run(ctx context.Context, o Options, a jobs.Analysis, draft *jobs.Draft, prepare func() (jobs.Job, error)) (report.Page, error) {
+func Run(ctx context.Context, o Options, a jobs.Analysis, draft *jobs.Draft, log *record.Log, prepare func() (jobs.Job, error)) (report.Page, error) {
 	if err := o.check(); err != nil {
 		return report.Page{}, err
 	}
@@ -27,7 +28,7 @@ func Run(ctx context.Context, o Options, a jobs.Analysis, draft *jobs.Draft, pre
 		return report.Page{}, err
 	}
 	defer s.close()
-	m, err := s.plan(ctx, a, draft, prepare)
+	m, err := s.plan(ctx, a, draft, log, prepare)
 	if err != nil {
 		return report.Page{}, err
 	}
@@ -48,7 +49,7 @@ func Run(ctx context.Context, o Options, a jobs.Analysis, draft *jobs.Draft, pre
 		return report.Page{}, err
 	}
 	// The inputs are stored now, and may be large.
-	*draft = jobs.Draft{Loader: draft.Loader, Seed: draft.Seed}
+	*draft = jobs.Draft{}
 	s.noteSmallWorkers(ctx, m.Steps)
 	if s.Detach {
 		s.noteWaiting(ctx, m.ID)
@@ -62,21 +63,20 @@ func Run(ctx context.Context, o Options, a jobs.Analysis, draft *jobs.Draft, pre
 }
 
 // plan reads the inputs, and refuses all that can be refused before the work.
-func (s *session) plan(ctx context.Context, a jobs.Analysis, draft *jobs.Draft, prepare func() (jobs.Job, error)) (*scheduler.Manifest, error) {
-	draft.Threads = s.Threads
+func (s *session) plan(ctx context.Context, a jobs.Analysis, draft *jobs.Draft, log *record.Log, prepare func() (jobs.Job, error)) (*scheduler.Manifest, error) {
 	job, err := Interruptibly(ctx, prepare)
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range draft.Log.Notes {
+	for _, note := range log.Notes {
 		s.display.Notef("%s", note.Text)
 	}
 	if s.Output != "" && !s.Detach {
-		if err := folder.Check(s.Output, draft.Log.Files); err != nil {
+		if err := folder.Check(s.Output, log.Files); err != nil {
 			return nil, err
 		}
 	}
-	m, err := scheduler.NewManifest(a, job, draft.Seed, report.Run{Version: s.Version, Command: recordedCommand(s.Args), Inputs: draft.Log})
+	m, err := scheduler.NewManifest(a, job, draft.Seed, report.Run{Version: s.Version, Command: recordedCommand(s.Args), Inputs: *log})
 	if err != nil || s.DryRun {
 		return m, err
 	}
@@ -111,7 +111,7 @@ func largestNeed(steps []jobs.Step) (stage string, need int64) {
 // checkMemory refuses an embedded job whose largest shard exceeds --memory.
 func (s *session) checkMemory(steps []jobs.Step) error {
 	if stage, need := largestNeed(steps); s.embedded() && s.memory > 0 && need > s.memory {
-		return input.Errorf("--memory is %s, and a shard of %s needs --memory %s", s.Memory, stage, worker.Size(need))
+		return mistake.Errorf("--memory is %s, and a shard of %s needs --memory %s", s.Memory, stage, worker.Size(need))
 	}
 	return nil
 }

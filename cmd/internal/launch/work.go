@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
 	"mirgrid/worker"
 )
 
@@ -15,9 +15,9 @@ import (
 func Work(ctx context.Context, o Options, analyses []jobs.Analysis, idleExit time.Duration) error {
 	switch {
 	case o.embedded():
-		return input.Errorf("a worker needs a cluster: set --redis and --store, or MIRGRID_REDIS and MIRGRID_STORE")
+		return mistake.Errorf("a worker needs a cluster: set --redis and --store, or MIRGRID_REDIS and MIRGRID_STORE")
 	case idleExit < 0:
-		return input.Errorf("--idle-exit is %v; give a duration such as 5m, or 0 to stay", idleExit)
+		return mistake.Errorf("--idle-exit is %v; give a duration such as 5m, or 0 to stay", idleExit)
 	}
 	s, err := newSession(o)
 	if err != nil {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"mirgrid/jobs/internal/seq"
 
-	"mirgrid/jobs/internal/stat"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Rule says how a name was matched, or why it was not.
@@ -132,7 +132,7 @@ func (m Match) Union(other Match) Match {
 	if slices.Index(byLooseness, other.Rule) > slices.Index(byLooseness, m.Rule) {
 		m.Rule = other.Rule
 	}
-	m.Known = stat.Distinct(slices.Concat(m.Known, other.Known))
+	m.Known = seq.Distinct(slices.Concat(m.Known, other.Known))
 	return m
 }
 
@@ -153,7 +153,7 @@ func (x *Index) Find(list []string) []Match {
 			m = x.findMiRNAs(name, parsed[i], peers)
 		}
 		if len(m.Known) > 1 {
-			m.Known = stat.Distinct(m.Known)
+			m.Known = seq.Distinct(m.Known)
 		}
 		matches[i] = m
 	}

@@ -2,13 +2,14 @@ package table
 
 import (
 	"bytes"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"unsafe"
+
+	"mirgrid/jobs/record"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -86,10 +87,10 @@ func (r *Reader) Progress() float64 {
 	return float64(r.source.read) / float64(r.source.size)
 }
 
-// Sum returns the SHA-256 and size of the file as stored.
-func (r *Reader) Sum() (string, int64, error) {
+// Identify reads the rest of the file, and describes it as stored.
+func (r *Reader) Identify(path string) (record.File, error) {
 	_, err := io.Copy(io.Discard, r.source)
-	return hex.EncodeToString(r.source.hash.Sum(nil)), r.source.read, err
+	return r.source.hash.File(path), err
 }
 
 // more appends up to n bytes of text to buffer.

@@ -8,15 +8,15 @@ import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
+
+	"mirgrid/jobs/record"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -34,7 +34,7 @@ var errTooLarge = fmt.Errorf("it holds over %d GiB of text, which is the limit; 
 // source is a file as stored. It hashes what is read from it.
 type source struct {
 	io.ReadCloser
-	hash  hash.Hash
+	hash  *record.Hasher
 	read  int64
 	size  int64  // 0 when unknown
 	part  string // the sheet or member asked for as FILE#PART
@@ -49,7 +49,7 @@ func (s *source) Read(p []byte) (int, error) {
 }
 
 func openSource(name string, stdin io.Reader) (*source, error) {
-	s := &source{hash: sha256.New(), ReadCloser: io.NopCloser(stdin)}
+	s := &source{hash: record.NewHasher(), ReadCloser: io.NopCloser(stdin)}
 	if name == "-" {
 		return s, nil
 	}

@@ -3,6 +3,8 @@ package stat
 import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"mirgrid/jobs/internal/seq"
 )
 
 // Holdout parts the samples into a training set and one fold.
@@ -25,7 +27,7 @@ func NewHoldout(samples int, held []int) Holdout {
 // set's mean and sd. A feature that is constant there becomes zeros, with sd 0.
 func (h Holdout) Standardise(values []float64) (train, held []float64, sd float64) {
 	const rounding = 1e-9
-	train, held = Pick(values, h.Train), Pick(values, h.Held)
+	train, held = seq.Pick(values, h.Train), seq.Pick(values, h.Held)
 	mean, sd := stat.MeanStdDev(train, nil)
 	if !(sd > rounding) {
 		clear(train)

@@ -3,6 +3,8 @@ package stat
 import (
 	"cmp"
 	"slices"
+
+	"mirgrid/jobs/internal/seq"
 )
 
 // SetIndex tests lists of genes for over-representation in gene sets. Genes are
@@ -44,7 +46,7 @@ func NewSetIndex(background int, sets [][]int) *SetIndex {
 // Test returns the sets that share a gene with the list, by rising P and then
 // in their given order. The others have P = Q = 1.
 func (s *SetIndex) Test(list []int) []Overlap {
-	list = Distinct(list)
+	list = seq.Distinct(list)
 	shared := make([][]int, len(s.sizes))
 	for _, gene := range list {
 		for _, set := range s.setsOf[gene] {

@@ -1,0 +1,179 @@
+package infer
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"mirgrid/jobs"
+	"mirgrid/jobs/analysis/infer/forest"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/measure"
+)
+
+// method is one way to score pairs.
+type method struct {
+	name string
+	grid grid
+	// symmetric gives (a, b) and (b, a) one score, the larger if they differ.
+	symmetric bool
+	plan      func(*ensemble, *method) patches
+	// about completes "Each ordered pair of features was scored by …", and citation is its source.
+	about, citation string
+}
+
+// methods is in the order of the columns of edges.tsv.
+var methods = []*method{
+	{"pearson", correlationGrid, true, planCorrelation(measure.Pearson), "absolute Pearson correlation", ""},
+	{"spearman", correlationGrid, true, planCorrelation(measure.Spearman), "absolute Spearman correlation", ""},
+	{"dcor", correlationGrid, true, planDcor, "distance correlation (Székely et al. 2007)",
+		"Székely GJ, Rizzo ML, Bakirov NK (2007). Measuring and testing dependence by correlation of distances. Annals of Statistics 35:2769–2794."},
+	{"clr", clrGrid, true, planCLR, "CLR (Faith et al. 2007)",
+		"Faith JJ, et al. (2007). Large-scale mapping and validation of Escherichia coli transcriptional regulation from a compendium of expression profiles. PLoS Biology 5:e8."},
+	{"mrnetb", informationGrid, true, planMRNETB, "MRNETB (Meyer et al. 2010)",
+		"Meyer PE, Marbach D, Roy S, Kellis M (2010). Information-theoretic inference of gene networks using backward elimination. BIOCOMP, 700–705."},
+	{"genie3", importanceGrid, false, planGenie3, "GENIE3's random forests (Huynh-Thu et al. 2010)",
+		"Huynh-Thu VA, Irrthum A, Wehenkel L, Geurts P (2010). Inferring regulatory networks from expression data using tree-based methods. PLoS ONE 5:e12776."},
+	{"boost", boostGrid, false, planBoost, "gradient boosting (after Sławek and Arodz 2013)",
+		"Sławek J, Arodz T (2013). ENNET: inferring large gene regulatory networks from expression data using gradient boosting. BMC Systems Biology 7:106."},
+}
+
+// MethodNames lists every method.
+func MethodNames() []string {
+	names := make([]string, len(methods))
+	for i, m := range methods {
+		names[i] = m.name
+	}
+	return names
+}
+
+func methodIndex(name string) int { return slices.Index(MethodNames(), name) }
+
+// CPU seconds, for shard bounds and --dry-run.
+const (
+	multiplyAddSeconds = 4e-11 // in float64
+	logarithmSeconds   = 1.2e-8
+	// passSeconds is for making, storing or reading one pair's code.
+	passSeconds = 4e-9
+)
+
+func (s shape) correlationSeconds() float64 {
+	return float64(s.Samples)*multiplyAddSeconds + 2*passSeconds
+}
+
+func planCorrelation(prepare func([][]float64) measure.Correlation) func(*ensemble, *method) patches {
+	return func(e *ensemble, m *method) patches {
+		return e.scoreStage(m, scoring{
+			layout: e.Shape.tiled(e.Shape.correlationSeconds()), shared: e.Shape.matrixBytes(),
+			build: func(_ context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
+				return prepare(d.rows).Absolute, nil
+			},
+		})
+	}
+}
+
+func planDcor(e *ensemble, m *method) patches {
+	n := float64(e.Shape.Samples)
+	seconds := n*n/4*multiplyAddSeconds + 2*passSeconds
+	switch {
+	case e.Shape.Sparse:
+		seconds = n*5e-11 + 4*passSeconds
+	case n > measure.ProductSamples:
+		seconds = n * math.Log2(n) * 3e-9
+	}
+	return e.scoreStage(m, scoring{
+		layout: e.Shape.tiled(seconds), shared: 3 * e.Shape.matrixBytes(),
+		build: func(_ context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
+			return measure.NewDistances(d.rows).Correlations, nil
+		},
+	})
+}
+
+func planCLR(e *ensemble, m *method) patches {
+	s := e.Shape
+	perPair, involved := s.correlationSeconds()+logarithmSeconds, s.Sources+s.Targets-s.Both
+	seconds := perPair * float64(involved) * float64(s.Features)
+	bands := jobs.ShardsFor(involved, seconds)
+	backgrounds := jobs.Define(e.stage("clr.background", bands, nil, jobs.Cost{Seconds: seconds, Memory: 3*s.matrixBytes() + 2048*int64(s.Features)}, e.Values),
+		func(ctx context.Context, r *jobs.Reader, band int) ([]measure.Background, error) {
+			type prepared struct {
+				spearman measure.Correlation
+				involved []int
+			}
+			p, err := share(ctx, r, e, s.matrixBytes(), func(d dataset) (prepared, error) {
+				return prepared{measure.Spearman(d.rows), union(d.Sources, d.Targets)}, nil
+			})
+			if err != nil {
+				return nil, err
+			}
+			return p.spearman.Backgrounds(ctx, cut(p.involved, jobs.Split(involved, bands, band)))
+		})
+	return e.scoreStage(m, scoring{
+		layout: s.tiled(perPair), shared: s.matrixBytes(), needs: backgrounds,
+		build: func(ctx context.Context, r *jobs.Reader, d dataset) (scorer, error) {
+			parts, err := backgrounds.ReadAll(ctx, r)
+			if err != nil {
+				return nil, err
+			}
+			spearman, byFeature, inOrder := measure.Spearman(d.rows), make([]measure.Background, s.Features), slices.Concat(parts...)
+			for i, feature := range union(d.Sources, d.Targets) {
+				byFeature[feature] = inOrder[i]
+			}
+			return func(ctx context.Context, targets, sources []int) ([]float64, error) {
+				return spearman.CLR(ctx, byFeature, targets, sources)
+			}, nil
+		},
+	})
+}
+
+func planMRNETB(e *ensemble, m *method) patches {
+	const cellSeconds = 1.1e-10
+	cells := int64(e.Shape.Sources) * int64(e.Shape.Sources)
+	perTarget := float64(cells)*cellSeconds + float64(e.Shape.Sources)*(e.Shape.correlationSeconds()+logarithmSeconds)
+	return e.scoreStage(m, scoring{
+		layout: e.Shape.banded(perTarget), shared: 2*cells + e.Shape.matrixBytes(),
+		build: func(ctx context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
+			mrnetb, err := measure.NewMRNETB(ctx, measure.Spearman(d.rows), d.Sources)
+			return func(ctx context.Context, targets, _ []int) ([]float64, error) { return mrnetb.Scores(ctx, targets) }, err
+		},
+	})
+}
+
+// planGenie3 gives each target a random stream of its own.
+func planGenie3(e *ensemble, m *method) patches {
+	seconds := forest.Genie3Seconds
+	if e.Shape.Sparse {
+		seconds = forest.SparseGenie3Seconds
+	}
+	fitting := e.targetScoring(seconds(e.Shape.Samples, e.Shape.Sources, e.Trees),
+		func(ctx context.Context, r *forest.Regulators, name string, target []float64, self int) ([]float64, error) {
+			return r.Genie3(ctx, target, self, e.Trees, stat.Seed(e.Seed, m.name, e.resample, name))
+		})
+	fitting.params = []any{e.Trees, e.Seed}
+	return e.scoreStage(m, fitting)
+}
+
+// targetScoring fits a model of the regulators to each target, in so many seconds each.
+func (e *ensemble) targetScoring(seconds float64,
+	fit func(ctx context.Context, r *forest.Regulators, name string, target []float64, self int) ([]float64, error),
+) scoring {
+	s := e.Shape
+	return scoring{
+		layout: s.banded(seconds),
+		shared: s.matrixBytes() + forest.Memory(s.Samples, s.Sources),
+		build: func(ctx context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
+			regulators, err := forest.New(ctx, seq.Pick(d.rows, d.Sources))
+			return func(ctx context.Context, targets, _ []int) (scores []float64, err error) {
+				for _, t := range targets {
+					importances, err := fit(ctx, regulators, d.Names[t], d.rows[t], slices.Index(d.Sources, t))
+					if err != nil {
+						return nil, err
+					}
+					scores = append(scores, importances...)
+				}
+				return scores, nil
+			}, err
+		},
+	}
+}

@@ -1,0 +1,129 @@
+package infer
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/mistake"
+)
+
+// The rules of consensus.
+const (
+	borda       = "borda"
+	rankProduct = "rank-product"
+)
+
+// Limits, each well above what a study brings.
+const (
+	maxFeatures  = 1 << featureBits
+	maxTrees     = 1_000_000
+	maxBootstrap = 1000
+	// With fewer samples than this, one pair in three correlates perfectly by rank.
+	minSamples = 4
+)
+
+// Options are the user's choices; start from Defaults.
+type Options struct {
+	Matrices               []string
+	Reading                input.MatrixOptions
+	Regulators, TargetList []string
+	Methods                []string
+	// Weights are NAME=WEIGHT, or one bare number for each method and included ranking.
+	Weights   []string
+	Includes  []string
+	Trees     int
+	Consensus string
+	MinScore  float64
+	MaxQ      float64
+	// Top is the most edges to list; 0 lists all.
+	Top            int
+	Bootstrap      int
+	MethodMatrices bool
+}
+
+// Defaults are the paper's six methods, merged by Borda count.
+func Defaults() Options {
+	return Options{
+		Methods: []string{"pearson", "spearman", "dcor", "clr", "mrnetb", "genie3"},
+		Trees:   1000, Consensus: borda, MinScore: 0.9, MaxQ: 1, Top: 5_000_000,
+	}
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Trees < 1 || o.Trees > maxTrees:
+		return mistake.Errorf("--trees must be from 1 to %d, not %d", maxTrees, o.Trees)
+	case o.Consensus != borda && o.Consensus != rankProduct:
+		return mistake.Errorf("--consensus must be %s or %s, not %q", borda, rankProduct, o.Consensus)
+	case !(o.MinScore >= 0 && o.MinScore <= 1):
+		return mistake.Errorf("--min-score must be from 0 to 1, not %g", o.MinScore)
+	case !(o.MaxQ >= 0 && o.MaxQ <= 1):
+		return mistake.Errorf("--max-q must be from 0 to 1, not %g", o.MaxQ)
+	case o.Top < 0:
+		return mistake.Errorf("--top must be a number of edges, or 0 for all, not %d", o.Top)
+	case o.Bootstrap < 0 || o.Bootstrap > maxBootstrap:
+		return mistake.Errorf("--bootstrap must be from 0 to %d, not %d", maxBootstrap, o.Bootstrap)
+	}
+	return nil
+}
+
+// voters returns the methods as typed, then the included rankings, with their weights.
+func (o Options) voters() (chosen, included []voter, err error) {
+	var all []voter
+	for _, typed := range o.Methods {
+		name := strings.ToLower(strings.TrimSpace(typed))
+		if methodIndex(name) < 0 {
+			return nil, nil, mistake.Errorf("--methods: there is no method %q; choose from %s", typed, strings.Join(MethodNames(), ", "))
+		}
+		if !slices.Contains(all, voter{name, 1}) {
+			all = append(all, voter{name, 1})
+		}
+	}
+	count := len(all)
+	if count == 0 {
+		return nil, nil, mistake.Errorf("--methods is empty; choose from %s", strings.Join(MethodNames(), ", "))
+	}
+	for _, path := range o.Includes {
+		all = append(all, voter{includeName(path, all), 1})
+	}
+	return all[:count], all[count:], applyWeights(all, o.Weights)
+}
+
+func applyWeights(voters []voter, weights []string) error {
+	names, given := voterNames(voters), make([]bool, len(voters))
+	// Bare numbers never mix with names: "clr=0,5" is a decimal comma.
+	inOrder := len(weights) == len(voters) && !strings.Contains(strings.Join(weights, ","), "=")
+	for i, item := range weights {
+		name, number, _ := strings.Cut(item, "=")
+		if inOrder {
+			name, number = names[i], item
+		}
+		at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(name)) })
+		if at < 0 {
+			return mistake.Errorf("--method-weights: %q is not NAME=WEIGHT, such as %s=0.5, with one of %s", item, names[0], strings.Join(names, ", "))
+		}
+		if given[at] {
+			return mistake.Errorf("--method-weights gives %s two weights", names[at])
+		}
+		weight, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		if err != nil || !(weight >= 0 && weight <= math.MaxFloat32) {
+			return mistake.Errorf("--method-weights: the weight in %q must be a number, 0 or more", item)
+		}
+		voters[at].Weight, given[at] = weight, true
+	}
+	if !slices.ContainsFunc(voters, func(v voter) bool { return v.Weight > 0 }) {
+		return mistake.Errorf("--method-weights: at least one weight must be above 0")
+	}
+	return nil
+}
+
+func voterNames(voters []voter) []string {
+	names := make([]string, len(voters))
+	for i, v := range voters {
+		names[i] = v.Name
+	}
+	return names
+}

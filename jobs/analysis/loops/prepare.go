@@ -1,0 +1,195 @@
+package loops
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mirgrid/jobs"
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+)
+
+// Options are the flags of `mirgrid loops`.
+type Options struct {
+	MRNA, MiRNA []string
+	Matrix      input.MatrixOptions
+	Samples     string
+	// Contrast is COLUMN:CASE:CONTROL.
+	Contrast   string
+	Covariates []string
+	// Surrogates is "auto" or a number.
+	Surrogates   string
+	Permutations int
+
+	Targets, TFGene, TFMiRNA []string
+	GeneSets, PathwayEdges   []string
+	// Rescue names lists of the miRNAs that their targets may add. Empty means all.
+	Rescue []string
+
+	Thresholds
+	Selection
+}
+
+// Defaults returns the options of the paper.
+func Defaults() Options {
+	return Options{
+		Surrogates: "auto", Permutations: 20,
+		Thresholds: Thresholds{FDR: 0.05, SetFDR: 0.25, MinSetSize: 8},
+		Selection:  Selection{Top: 5_000_000},
+	}
+}
+
+const (
+	auto = -1
+	// maxSamples bounds the samples × samples matrices of the surrogate variables.
+	maxSamples = 20_000
+)
+
+// Prepare reads and checks all input, and returns the job.
+func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	surrogates, surrogatesErr := parseSurrogates(o.Surrogates)
+	groups, contrastErr := input.ParseContrast(o.Contrast)
+	if err := cmp.Or(surrogatesErr, contrastErr); err != nil {
+		return nil, err
+	}
+	f, err := o.read(l)
+	if err != nil {
+		return nil, err
+	}
+
+	job := &Job{Case: groups.Case, Control: groups.Control, Covariates: o.Covariates, Thresholds: o.Thresholds, Selection: o.Selection}
+	design := designer{d, l, f.sheet, contrast{groups}, o.Covariates, surrogates, o.Permutations}
+	if job.MRNA, err = design.comparison("mRNA", f.mrna); err != nil {
+		return nil, err
+	}
+	if job.MiRNA, err = design.comparison("miRNA", f.mirna); err != nil {
+		return nil, err
+	}
+	reg, err := f.regulation(l)
+	if err != nil {
+		return nil, err
+	}
+	job.Regulation = jobs.Attach(d, reg)
+	job.Links, job.PathwayEdges = reg.size()
+	job.Possible = reg.possibleLoops()
+	job.Involving, err = resolve(l, o.Involving, slices.Concat(reg.MiRNAs, reg.Genes))
+	return job, err
+}
+
+func (o Options) check() error {
+	for _, required := range []struct {
+		given bool
+		flag  string
+	}{
+		{len(o.MiRNA) > 0, "--mirna, the miRNA matrix"},
+		{len(o.MRNA) > 0, "--mrna, the mRNA matrix"},
+		{o.Samples != "", "--samples, the sample sheet"},
+		{o.Contrast != "", "--contrast, such as group:tumour:normal"},
+		{len(o.Targets) > 0, "--targets, a table of miRNAs' targets such as TargetScan or miRTarBase"},
+		{len(o.TFGene) > 0, "--tf-gene, a table of TFs' genes such as TRRUST"},
+	} {
+		if !required.given {
+			return mistake.Errorf("loops needs %s", required.flag)
+		}
+	}
+	switch {
+	case !isRate(o.FDR):
+		return mistake.Errorf("--fdr must be above 0 and at most 1, not %g", o.FDR)
+	case !isRate(o.SetFDR):
+		return mistake.Errorf("--set-fdr must be above 0 and at most 1, not %g", o.SetFDR)
+	case o.MinSetSize < 2:
+		return mistake.Errorf("--min-set-size must be 2 or more, not %d", o.MinSetSize)
+	case o.Permutations < 10 || o.Permutations > 10_000:
+		return mistake.Errorf("--permutations must be from 10 to 10000, not %d", o.Permutations)
+	case o.Top < 1 || o.Top > 100_000_000:
+		return mistake.Errorf("--top must be from 1 to 100000000, not %d", o.Top)
+	case o.Exclusive && len(o.Involving) == 0:
+		return mistake.Errorf("--exclusive needs the molecules' names in --involving")
+	}
+	return nil
+}
+
+func isRate(x float64) bool { return x > 0 && x <= 1 }
+
+func parseSurrogates(text string) (int, error) {
+	if strings.EqualFold(text, "auto") {
+		return auto, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		return 0, mistake.Errorf("--surrogates must be auto or a whole number from 0, not %q", text)
+	}
+	return n, nil
+}
+
+// files holds the user's files as they were read.
+type files struct {
+	mrna, mirna *input.Matrix
+	sheet       *input.Table
+	// Target tables stay apart, since each names its miRNAs by its own miRBase release.
+	targets         []targetTable
+	tfGene, tfMiRNA *input.Links
+	sets            []input.GeneSet
+	pathways        []input.Pathway
+	rescue          []string
+}
+
+type targetTable struct {
+	path string
+	*input.Links
+}
+
+func (o Options) read(loader *input.Loader) (f *files, err error) {
+	f = &files{targets: make([]targetTable, len(o.Targets))}
+	o.Matrix.MinSamples = 2 * minGroup
+	if f.mirna, err = cohort.MiRNA(loader, o.MiRNA, o.Matrix); err != nil {
+		return nil, err
+	}
+	reads := slices.Concat(
+		into(&f.mrna, o.MRNA, func(l *input.Loader, paths []string) (*input.Matrix, error) {
+			return cohort.MRNA(l, paths, o.Matrix)
+		}),
+		into(&f.sheet, []string{o.Samples}, func(l *input.Loader, paths []string) (*input.Table, error) { return input.ReadSheet(l, paths[0]) }),
+		into(&f.tfGene, o.TFGene, input.ReadTFGenes),
+		into(&f.tfMiRNA, o.TFMiRNA, input.ReadTFMiRNAs),
+		into(&f.pathways, o.PathwayEdges, input.ReadPathways),
+		into(&f.sets, o.GeneSets, func(l *input.Loader, paths []string) ([]input.GeneSet, error) { return input.ReadGeneSets(l, paths...) }),
+		into(&f.rescue, o.Rescue, func(l *input.Loader, paths []string) ([]string, error) { return input.ReadList(l, paths...) }),
+	)
+	for i, path := range o.Targets {
+		f.targets[i].path = path
+		reads = append(reads, into(&f.targets[i].Links, []string{path}, input.ReadTargets)...)
+	}
+	return f, loader.Together(reads...)
+}
+
+// into returns the read that fills value, or none if the flag was not given.
+func into[T any](value *T, paths []string, read func(*input.Loader, []string) (T, error)) []func(*input.Loader) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	return []func(*input.Loader) error{func(l *input.Loader) (err error) {
+		*value, err = read(l, paths)
+		return err
+	}}
+}
+
+// resolve returns the measured molecules that the names of --involving stand for.
+func resolve(l *input.Loader, typed, measured []string) ([]string, error) {
+	if len(typed) == 0 {
+		return nil, nil
+	}
+	places, err := l.Resolve("--involving", typed, measured)
+	if err != nil {
+		return nil, fmt.Errorf("%w (a loop holds only molecules that are in the matrices)", err)
+	}
+	return seq.Pick(measured, places), nil
+}

@@ -1,0 +1,142 @@
+package predict
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+
+	"mirgrid/jobs"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/report"
+)
+
+// ridgeEdges is how many of a gene's ridge coefficients the network shows.
+const ridgeEdges = 3
+
+// coefficient is one line of coefficients.tsv.
+type coefficient struct {
+	_           struct{} `cbor:",toarray"`
+	Gene, MiRNA int
+	// Step is the order of entry or, for ridge, the rank by size.
+	Step  int
+	Value float64
+	Known bool
+}
+
+// coefficientSummary is what the report needs of a band's coefficients.
+type coefficientSummary struct {
+	// Leading has them all for stepwise, and each gene's largest for ridge.
+	Leading                      []coefficient
+	All, Negative, NegativeKnown int
+	Termless                     int // genes with none
+}
+
+// eachGene visits the coefficients of a band's genes, in order of step.
+func (s *stages) eachGene(ctx context.Context, r *jobs.Reader, band int, visit func([]coefficient)) error {
+	known, err := s.Known.Read(ctx, r)
+	if err != nil {
+		return err
+	}
+	encoded, err := s.model.Read(ctx, r, band)
+	if err != nil {
+		return err
+	}
+	genes, err := decodeGenes(encoded)
+	var terms []coefficient
+	for i := 0; i < len(genes) && ctx.Err() == nil; i++ {
+		gene, f := s.span(band).Start+i, genes[i].formula()
+		terms = terms[:0]
+		for step, term := range f.steps() {
+			c := coefficient{Gene: gene, MiRNA: f.miRNA(term), Step: step + 1, Value: f.coefficients[term]}
+			if known != nil {
+				_, c.Known = slices.BinarySearch(known[gene], int32(c.MiRNA))
+			}
+			terms = append(terms, c)
+		}
+		visit(terms)
+	}
+	return err
+}
+
+// steps orders the terms as they entered or, if all did at once, by falling size.
+func (f formula) steps() []int {
+	order := seq.Places(len(f.coefficients))
+	if f.miRNAs != nil {
+		return order
+	}
+	// Plain integers sort fastest, and the bits of a size order as the size does.
+	keys := make([]uint64, len(order))
+	for term, value := range f.coefficients {
+		keys[term] = uint64(^math.Float32bits(float32(math.Abs(value))))<<32 | uint64(term)
+	}
+	slices.Sort(keys)
+	for step, key := range keys {
+		order[step] = int(uint32(key))
+	}
+	return order
+}
+
+// newCoefficientTable has no rows yet.
+func (s *stages) newCoefficientTable() *report.Table {
+	columns := []string{"gene", "step", "mirna", "coefficient"}
+	if s.Known != "" {
+		columns = append(columns, "known")
+	}
+	caption := "Standardised coefficients, in the order that the miRNAs entered."
+	if s.Model == ridgeModel {
+		caption = "Standardised coefficients. This page has each gene's three largest, and the file has all."
+	}
+	return report.NewTable("coefficients.tsv", caption+" A negative one marks a candidate target.", columns...)
+}
+
+func (s *stages) coefficientLines(ctx context.Context, r *jobs.Reader, cohort study, band int) (lines []byte, err error) {
+	miRNAs := make([]string, len(cohort.MiRNAs))
+	for i, name := range cohort.MiRNAs {
+		miRNAs[i] = "\t" + report.Cell(name) + "\t"
+	}
+	lines = make([]byte, 0, s.termCost(0, 45).Stored/int64(s.bands))
+	err = s.eachGene(ctx, r, band, func(terms []coefficient) {
+		var gene string
+		for _, c := range terms {
+			if gene == "" {
+				gene = report.Cell(cohort.Genes[c.Gene]) + "\t"
+			}
+			lines = strconv.AppendInt(append(lines, gene...), int64(c.Step), 10)
+			lines = report.AppendFloat(append(lines, miRNAs[c.MiRNA]...), c.Value)
+			if s.Known != "" {
+				lines = strconv.AppendBool(append(lines, '\t'), c.Known)
+			}
+			lines = append(lines, '\n')
+		}
+	})
+	return lines, err
+}
+
+func (s *stages) summarise(ctx context.Context, r *jobs.Reader, _ study, band int) (sum coefficientSummary, err error) {
+	err = s.eachGene(ctx, r, band, func(terms []coefficient) {
+		if sum.All += len(terms); len(terms) == 0 {
+			sum.Termless++
+		}
+		for _, c := range terms {
+			if s.Model == stepwiseModel || c.Step <= ridgeEdges {
+				sum.Leading = append(sum.Leading, c)
+			}
+			if c.Value < 0 {
+				sum.Negative++
+			}
+			if c.Value < 0 && c.Known {
+				sum.NegativeKnown++
+			}
+		}
+	})
+	return sum, err
+}
+
+func (sum *coefficientSummary) add(band coefficientSummary) {
+	sum.Leading = append(sum.Leading, band.Leading...)
+	sum.All += band.All
+	sum.Negative += band.Negative
+	sum.NegativeKnown += band.NegativeKnown
+	sum.Termless += band.Termless
+}

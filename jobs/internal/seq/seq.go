@@ -1,0 +1,57 @@
+// Package seq has the operations on slices that the standard library lacks.
+package seq
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Places returns 0, 1, …, n − 1.
+func Places(n int) []int {
+	places := make([]int, n)
+	for i := range places {
+		places[i] = i
+	}
+	return places
+}
+
+// Pick returns the values at the given places.
+func Pick[T any](values []T, places []int) []T {
+	picked := make([]T, len(places))
+	for i, place := range places {
+		picked[i] = values[place]
+	}
+	return picked
+}
+
+// Count returns how many of the values are the wanted one.
+func Count[T comparable](values []T, wanted T) int {
+	return CountFunc(values, func(value T) bool { return value == wanted })
+}
+
+// CountFunc returns how many of the values pass a test.
+func CountFunc[T any](values []T, test func(T) bool) (n int) {
+	for _, value := range values {
+		if test(value) {
+			n++
+		}
+	}
+	return n
+}
+
+// Distinct returns a sorted copy of the values, without repeats.
+func Distinct[T cmp.Ordered](values []T) []T {
+	values = slices.Clone(values)
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// Common returns the values that two sorted lists share.
+func Common[T cmp.Ordered](a, b []T) (both []T) {
+	for _, value := range a {
+		if _, found := slices.BinarySearch(b, value); found {
+			both = append(both, value)
+		}
+	}
+	return both
+}

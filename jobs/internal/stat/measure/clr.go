@@ -1,0 +1,50 @@
+package measure
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"mirgrid/jobs/internal/seq"
+
+	gonumstat "gonum.org/v1/gonum/stat"
+)
+
+// Background is the mean and sample sd of a feature's information with all others.
+type Background struct{ Mean, SD float64 }
+
+// Backgrounds returns the background of each given feature.
+func (c Correlation) Backgrounds(ctx context.Context, features []int) ([]Background, error) {
+	backgrounds := make([]Background, len(features))
+	err := c.informationRows(ctx, features, seq.Places(len(c)), func(i int, row []float64) {
+		b := &backgrounds[i]
+		b.Mean, b.SD = gonumstat.MeanStdDev(slices.Delete(row, features[i], features[i]+1), nil)
+	})
+	return backgrounds, err
+}
+
+// z is max(0, (information − mean)/sd). It is 0 where the sd is undefined or
+// mere rounding error, as when a feature relates equally to all others.
+func (b Background) z(information float64) float64 {
+	if b.SD > 1e-12 && information > b.Mean {
+		return (information - b.Mean) / b.SD
+	}
+	return 0
+}
+
+// CLR scores pairs by the context likelihood of relatedness (Faith et al. 2007):
+// √(z_i² + z_j²), with each z against that feature's own background.
+func (c Correlation) CLR(ctx context.Context, backgrounds []Background, rows, columns []int) ([]float64, error) {
+	scores, err := c.Information(ctx, rows, columns)
+	if err != nil {
+		return nil, err
+	}
+	for i, feature := range rows {
+		row := scores[i*len(columns):][:len(columns)]
+		for j, information := range row {
+			zi, zj := backgrounds[feature].z(information), backgrounds[columns[j]].z(information)
+			row[j] = math.Sqrt(float64(zi*zi) + float64(zj*zj)) // unfused, to be symmetric
+		}
+	}
+	return scores, nil
+}
