@@ -72,8 +72,11 @@ type voter struct {
 	Weight float64 `json:"weight"`
 }
 
-// hasQ says whether ρ's t-test holds, which it does not for study tables.
-func (j *Job) hasQ() bool { return j.Records == "" }
+// isStudyTable says whether the features are a study table's disease:miRNA nodes, and the columns its studies.
+func (j *Job) isStudyTable() bool { return j.Records != "" }
+
+// hasQ says whether ρ's t-test holds. It needs independent samples, which a study table lacks.
+func (j *Job) hasQ() bool { return !j.isStudyTable() }
 
 // Plan implements jobs.Job.
 func (j *Job) Plan() jobs.Output[jobs.Result] {

@@ -91,7 +91,7 @@ func (w *rowWriter) graph(features []string, best []edge, listed int) report.Net
 		if w.negative(p) {
 			drawn.Sign = -1
 		}
-		if !w.hasQ() {
+		if w.isStudyTable() {
 			from, _ := input.SplitNode(drawn.Source)
 			to, _ := input.SplitNode(drawn.Target)
 			drawn.Groups = slices.Compact([]string{from, to})
@@ -104,7 +104,7 @@ func (w *rowWriter) graph(features []string, best []edge, listed int) report.Net
 			continue
 		}
 		kind := "gene"
-		if !w.hasQ() || names.IsMiRNA(name) {
+		if w.isStudyTable() || names.IsMiRNA(name) {
 			kind = "miRNA"
 		}
 		graph.Nodes = append(graph.Nodes, report.Node{Name: name, Kind: kind})

@@ -15,7 +15,7 @@ import (
 func (j *Job) findings(total tally, graph report.Network) []string {
 	pairs, passing := j.Shape.pairs(), total.passing()
 	column := "sample"
-	if !j.hasQ() {
+	if j.isStudyTable() {
 		column = "study"
 	}
 	findings := []string{

@@ -69,9 +69,7 @@ func (j *Job) fitCost(bands int) jobs.Cost {
 func (j *Job) validateCost(bands int) jobs.Cost {
 	cost := j.fitCost(bands)
 	if j.oneByOne() {
-		// Folds share their work, unless so many miRNAs enter by chance that they soon part.
-		apart := min(float64(j.Folds), 50+j.PEnter*float64(j.MiRNAs*j.Folds)/2)
-		cost.Seconds += apart * j.selectSeconds()
+		cost.Seconds += float64(j.Folds) * j.selectSeconds()
 	} else {
 		cost.Seconds *= float64(j.Folds)
 	}

@@ -13,7 +13,7 @@ type selector struct {
 	// All vectors over miRNAs are padded with zeros for simd.Eliminate.
 	correlation [][]float64
 	bySample    [][]float64
-	bars        *bars
+	thresholds  *thresholds
 
 	start, now simd.Moments
 	factor     [][]float64 // row 0 is for a held-out sample, row k for the k-th miRNA
@@ -24,8 +24,8 @@ type selector struct {
 // noSample is the sample to hold out for a fit on all.
 const noSample = -1
 
-func newSelector(correlation, bySample [][]float64, bars *bars) *selector {
-	s := &selector{correlation: correlation, bySample: bySample, bars: bars}
+func newSelector(correlation, bySample [][]float64, thresholds *thresholds) *selector {
+	s := &selector{correlation: correlation, bySample: bySample, thresholds: thresholds}
 	s.factor, s.start, s.now = [][]float64{s.vector()}, s.moments(), s.moments()
 	for j, row := range correlation {
 		s.start.Variance[j] = row[j]
@@ -56,11 +56,11 @@ func (s *selector) forward(correlations []float64, held int, heldGene float64) {
 	s.chosen = formula{s.chosen.miRNAs[:0], s.chosen.coefficients[:0]}
 	for residual := 1 - along*along; freedom > 0; freedom, residual = freedom-1, residual-along*along {
 		covariance, variance := s.now.Covariance[best], s.now.Variance[best]
-		if residual < exact || variance < simd.LeastVariance || covariance*covariance <= s.bars.at(freedom)*residual*variance {
+		if residual < exact || variance < simd.LeastVariance || covariance*covariance <= s.thresholds.at(freedom)*residual*variance {
 			break
 		}
 		s.chosen.miRNAs = append(s.chosen.miRNAs, int32(best))
-		best, along = s.enter(&s.now, &s.now, len(s.chosen.miRNAs), best)
+		best, along = s.enter(len(s.chosen.miRNAs), best)
 		s.chosen.coefficients = append(s.chosen.coefficients, along)
 	}
 	s.backSubstitute()
@@ -68,9 +68,9 @@ func (s *selector) forward(correlations []float64, held int, heldGene float64) {
 
 // enter makes a miRNA a row of the factor, and takes it out of the moments. It
 // returns the next candidate, and the gene's projection along the miRNA.
-func (s *selector) enter(to, from *simd.Moments, row, miRNA int) (best int, along float64) {
-	weight := 1 / math.Sqrt(from.Variance[miRNA])
-	along = from.Covariance[miRNA] * weight
+func (s *selector) enter(row, miRNA int) (best int, along float64) {
+	weight := 1 / math.Sqrt(s.now.Variance[miRNA])
+	along = s.now.Covariance[miRNA] * weight
 	s.terms = append(s.terms[:0], simd.Term{Vector: s.correlation[miRNA], Weight: weight})
 	for _, earlier := range s.factor[:row] {
 		s.terms = append(s.terms, simd.Term{Vector: earlier, Weight: -earlier[miRNA] * weight})
@@ -78,7 +78,7 @@ func (s *selector) enter(to, from *simd.Moments, row, miRNA int) (best int, alon
 	if len(s.factor) == row {
 		s.factor = append(s.factor, s.vector())
 	}
-	return simd.Eliminate(to, from, s.factor[row], s.terms, along), along
+	return simd.Eliminate(&s.now, &s.now, s.factor[row], s.terms, along), along
 }
 
 // backSubstitute turns the projections into least-squares coefficients.

@@ -9,7 +9,7 @@ import (
 )
 
 // Analysis is predict.
-var Analysis = jobs.Analysis{Name: "predict", Version: 1, New: func() jobs.Job { return new(Job) }}
+var Analysis = jobs.Analysis{Name: "predict", Version: 2, New: func() jobs.Job { return new(Job) }}
 
 const (
 	stepwiseModel = "stepwise"

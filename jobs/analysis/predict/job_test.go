@@ -299,27 +299,3 @@ func TestAppendRounded(t *testing.T) {
 		}
 	}
 }
-
-func TestFoldsTogetherChooseAsEachAloneDoesOnBreastCancer(t *testing.T) {
-	o, d := breast(t), &jobs.Draft{}
-	miRNA, mRNA, err := readMatrices(new(input.Loader), o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	job := &Job{}
-	s, err := job.prepareTraining(d, new(input.Loader), o, miRNA, mRNA)
-	if err != nil {
-		t.Fatal(err)
-	}
-	model, genes := newStepwise(s.miRNAs(), job.PEnter), jobs.Span{End: 1000}
-	for gene, together := range simd.Reshape(leaveOneOut(t.Context(), model, s, genes).Values, genes.Len()) {
-		y := s.gene(gene)
-		correlations, n := model.correlate([][]float64{y})[0], float64(len(y))
-		for i, got := range together {
-			model.selector.forward(correlations, i, y[i])
-			if want := model.selector.chosen.predict(model.selector.bySample[i]) * n / (n - 1); math.Abs(float64(got)-want) > 1e-5 {
-				t.Fatalf("gene %d in sample %d is %g, want %g", gene, i, got, want)
-			}
-		}
-	}
-}

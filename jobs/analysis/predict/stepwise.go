@@ -21,7 +21,7 @@ func newStepwise(miRNAs [][]float64, pEnter float64) *stepwise {
 	samples := len(miRNAs[0])
 	padding := simd.Rows[float64]((simd.EliminateStride-len(miRNAs)%simd.EliminateStride)%simd.EliminateStride, samples)
 	s := &stepwise{miRNAs: slices.Concat(miRNAs, padding)}
-	s.selector = newSelector(s.correlate(miRNAs), simd.Transposed(s.miRNAs), &bars{pEnter, make([]float64, samples)})
+	s.selector = newSelector(s.correlate(miRNAs), simd.Transposed(s.miRNAs), &thresholds{pEnter, make([]float64, samples)})
 	s.products = nil // those rows stay
 	return s
 }
@@ -49,15 +49,15 @@ func (s *stepwise) fit(ctx context.Context, genes [][]float64) []formula {
 	return formulas
 }
 
-// bars holds the partial r² that a miRNA must pass to enter, by degrees of freedom.
-type bars struct {
+// thresholds holds the partial r² that a miRNA must pass to enter, by degrees of freedom.
+type thresholds struct {
 	pEnter float64
 	known  []float64
 }
 
 // at uses that, with no effect, 1 − r² follows Beta(freedom/2, ½), which is the
 // F-test in other terms.
-func (b *bars) at(freedom int) float64 {
+func (b *thresholds) at(freedom int) float64 {
 	if b.known[freedom] == 0 {
 		b.known[freedom] = 1 - mathext.InvRegIncBeta(float64(freedom)/2, 0.5, b.pEnter)
 	}

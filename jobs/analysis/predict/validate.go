@@ -67,6 +67,25 @@ func (j *Job) validate(ctx context.Context, s study, genes, folds jobs.Span) (t 
 // oneByOne says whether validation can take stepwise's short cut.
 func (j *Job) oneByOne() bool { return j.Model == stepwiseModel && j.Folds == j.Samples }
 
+// leaveOneOut predicts each gene in each sample from a selection and fit on the
+// other samples, as a difference from their mean.
+func leaveOneOut(ctx context.Context, model *stepwise, s study, genes jobs.Span) tile {
+	t, n := newTile(len(s.Samples), genes.Len()), float64(len(s.Samples))
+	for _, block := range s.blocks(ctx, genes) {
+		for gene, correlations := range model.correlate(block) {
+			if ctx.Err() != nil {
+				break
+			}
+			for held, value := range block[gene] {
+				model.selector.forward(correlations, held, value)
+				// A sample lies further from the others' mean than from the mean of all.
+				t.Values = append(t.Values, float32(model.selector.chosen.predict(model.selector.bySample[held])*n/(n-1)))
+			}
+		}
+	}
+	return t
+}
+
 // predictFold repeats the scaling and the fit on a training set.
 func (j *Job) predictFold(ctx context.Context, s study, miRNAs [][]float64, genes jobs.Span, fold stat.Holdout) ([]float32, error) {
 	train, held := fold.StandardiseRows(miRNAs)

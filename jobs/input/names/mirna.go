@@ -4,6 +4,7 @@ package names
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -47,13 +48,8 @@ var (
 
 // mayBeMiRNA is a quick test that spares most gene names the pattern.
 func mayBeMiRNA(name string) bool {
-	for i := 0; i+3 < len(name) && i < 8; i++ {
-		switch a, b, c := name[i]|0x20, name[i+1]|0x20, name[i+2]|0x20; {
-		case a == 'm' && b == 'i' && (c == 'r' || c == 'c'), a == 'l' && (b == 'e' && c == 't' || b == 'i' && c == 'n' || b == 's' && c == 'y'):
-			return true
-		}
-	}
-	return false
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"mir", "microrna", "let", "lin", "lsy"}, func(kind string) bool { return strings.Contains(name, kind) })
 }
 
 func parseMiRNA(name string) (mirna, bool) {
@@ -70,18 +66,20 @@ func parseMiRNA(name string) (mirna, bool) {
 	if p == nil {
 		return mirna{}, false
 	}
-	kind := strings.ToLower(p[2])
-	if len(kind) > 3 {
+	species, written, number, locus, arm, star := p[1], p[2], p[3], p[4], p[5], p[6]
+	kind := strings.ToLower(written)
+	spelledOut := kind == "microrna" || kind == "mirna"
+	if spelledOut {
 		kind = "mir"
 	}
-	m := mirna{species: strings.ToLower(p[1]), stem: kind + "-" + strings.ToLower(p[3]), locus: p[4], arm: strings.ToLower(p[5])}
-	if p[6] != "" && m.arm == "" {
+	m := mirna{species: strings.ToLower(species), stem: kind + "-" + strings.ToLower(number), locus: locus, arm: strings.ToLower(arm)}
+	if star != "" && m.arm == "" {
 		m.arm = "*"
 	}
 	switch {
-	case m.arm != "", strings.HasSuffix(p[2], "iR"), len(p[2]) > 3:
+	case m.arm != "", strings.HasSuffix(written, "iR"), spelledOut:
 		m.form = mature
-	case p[2] == "mir", m.locus != "":
+	case written == "mir", m.locus != "":
 		m.form = precursor
 	}
 	return m, true
@@ -127,7 +125,7 @@ func members(name string) []mirna {
 		}
 	}
 	for _, m := range all {
-		if p := lettersPattern.FindStringSubmatch(m.stem); p != nil && m.species == "" && p[1] != "mir-548" { // which has run through the alphabet
+		if p := lettersPattern.FindStringSubmatch(m.stem); p != nil && m.species == "" && p[1] != "mir-548" { // miR-548 has used up the alphabet, so miR-548ab is one miRNA
 			for _, letter := range p[2] {
 				m.stem = p[1] + string(letter)
 				all = append(all, m)
@@ -155,7 +153,7 @@ func IsMiRNA(name string) bool {
 
 // IsAccession reports whether name is a miRBase accession.
 func IsAccession(name string) bool {
-	return len(name) >= 9 && name[0]|0x20 == 'm' && accessionPattern.MatchString(name)
+	return len(name) >= len("MI0000001") && strings.EqualFold(name[:2], "MI") && accessionPattern.MatchString(name)
 }
 
 // IsFamily reports whether name is one of TargetScan's for several miRNAs.
@@ -187,7 +185,7 @@ func SpeciesPrefix(name string) string {
 // usualForm returns the form that the armless names of a list mostly have. It
 // settles what the list means by hsa-let-7b.
 func usualForm(list [][]mirna) form {
-	var count [3]int
+	count := map[form]int{}
 	for _, all := range list {
 		for _, m := range all {
 			count[m.form]++

@@ -44,7 +44,7 @@ func loose(name string) string {
 		}
 		return '.'
 	}, name)
-	if len(name) > 1 && name[0] == 'X' && name[1]-'0' < 10 {
+	if len(name) > 1 && name[0] == 'X' && unicode.IsDigit(rune(name[1])) {
 		name = name[1:]
 	}
 	if strings.Trim(name, "0123456789") == "" {

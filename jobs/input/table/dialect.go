@@ -74,9 +74,7 @@ func (d Dialect) recordEnd(text string, end int, whole bool) int {
 // Cut returns the first cell of a record, unquoted and trimmed, and the text
 // after its separator. more is false if it was the last cell.
 func (d Dialect) Cut(s string) (cell, rest string, more bool) {
-	for s != "" && s[0] == ' ' {
-		s = s[1:]
-	}
+	s = strings.TrimLeft(s, " ")
 	quoted := 0
 	if s != "" && s[0] == '"' {
 		quoted = max(d.closeQuote(s), 0)
@@ -103,15 +101,7 @@ var unquote = strings.NewReplacer(`""`, `"`, "\t", " ", "\r\n", " ", "\r", " ", 
 // clean trims a cell, and undoes the two ways of keeping it from a spreadsheet's
 // formulas. Bad bytes are replaced here, which a matrix's numbers never reach.
 func clean(cell string) string {
-	cell = strings.ToValidUTF8(cell, "\ufffd")
-	if cell == "" || cell[0] != '=' && cell[0]-'(' < 0x7f-'(' && cell[len(cell)-1]-'!' < 0x7f-'!' {
-		return cell
-	}
-	return cleanOdd(cell)
-}
-
-func cleanOdd(cell string) string {
-	cell = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
+	cell = strings.TrimFunc(strings.ToValidUTF8(cell, "\ufffd"), isBlank)
 	switch {
 	case len(cell) > 1 && cell[0] == '\'' && strings.IndexByte("=+-@", cell[1]) >= 0:
 		return cell[1:]
@@ -120,6 +110,9 @@ func cleanOdd(cell string) string {
 	}
 	return cell
 }
+
+// isBlank reports whether r is a space, a zero-width space or a byte-order mark.
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 // Split appends a record's cells to cells. There is always at least one.
 func (d Dialect) Split(cells []string, record string) []string {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Why a cell cannot be read as a number.
@@ -32,7 +34,7 @@ var (
 	DecimalComma = Numbers{point: thousands, comma: decimal}
 )
 
-func isDigit(c byte) bool { return c-'0' < 10 }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isExcelError(s string) bool {
 	for _, e := range []string{"#N/A", "#NA", "#NUM!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NULL!", "#NV"} {
@@ -45,24 +47,12 @@ func isExcelError(s string) bool {
 
 // IsNA reports whether a cell is empty, or holds a program's word for no value.
 func IsNA(cell string) bool {
-	if cell == "" {
-		return true
-	}
-	if c := cell[0] | 0x20; c >= 'a' && c <= 'z' && c != 'n' || isDigit(cell[0]) {
-		return false
-	}
-	return isAnyOf(cell, "na", "nan", "null", "n/a", "n.a.", "<na>", "--", `\n`, "[not available]") || cell[0] == '#' && isExcelError(cell)
+	return isAnyOf(cell, "", "na", "nan", "null", "n/a", "n.a.", "<na>", "--", `\n`, "[not available]") || cell[0] == '#' && isExcelError(cell)
 }
 
 // IsMissing reports whether a cell gives no value. Unlike IsNA it counts words that could also name a group.
 func IsMissing(cell string) bool {
-	if IsNA(cell) {
-		return true
-	}
-	if c := cell[0] | 0x20; c >= 'a' && c <= 'z' && c != 'n' && c != 'i' || isDigit(cell[len(cell)-1]) {
-		return false
-	}
-	return isAnyOf(cell, "none", "-", "---", "–", "—", ".", "?", "inf", "-inf", "+inf", "infinity", "-infinity", "+infinity", "-nan")
+	return IsNA(cell) || isAnyOf(cell, "none", "-", "---", "–", "—", ".", "?", "inf", "-inf", "+inf", "infinity", "-infinity", "+infinity", "-nan")
 }
 
 func isAnyOf(cell string, words ...string) bool {
@@ -85,16 +75,14 @@ var (
 
 // Parse reads a cell. A missing or infinite value is NaN.
 func (n Numbers) Parse(cell string) (float64, error) {
-	if mark, ok := n.mark(); ok {
-		if v, length := scan(cell, mark); length == len(cell) && length > 0 {
-			return v, nil
-		}
+	if v, ok := n.parsePlain(cell); ok {
+		return v, nil
 	}
 	if IsMissing(cell) {
 		return math.NaN(), nil
 	}
-	if !strings.ContainsAny(cell, "0123456789") || cell[0] > '9' && cell[0] < 0x7f {
-		return 0, ErrNotNumber
+	if first, _ := utf8.DecodeRuneInString(cell); unicode.IsLetter(first) || !strings.ContainsAny(cell, "0123456789") {
+		return 0, ErrNotNumber // which spares a name the patterns below
 	}
 	cell = strings.TrimSpace(typography.Replace(cell))
 	group := ""
@@ -127,12 +115,39 @@ func (n Numbers) Parse(cell string) (float64, error) {
 	return v, nil
 }
 
-// mark returns the decimal mark that scan may take on trust.
-func (n Numbers) mark() (byte, bool) {
-	if n.comma == decimal {
-		return ',', true
+// parsePlain reads a number that has no mark but the file's decimal one, as nearly all have.
+// It keeps from strconv what Go takes for a number and a table does not, such as 0x10, 1_000 and Inf.
+func (n Numbers) parsePlain(cell string) (float64, bool) {
+	for _, c := range []byte(cell) {
+		switch {
+		case isDigit(c), c == '.' && n.point == decimal, c == '-', c == '+', c == 'e', c == 'E':
+		case c == ',' && n.comma == decimal:
+			cell = strings.Replace(cell, ",", ".", 1)
+		default:
+			return 0, false
+		}
 	}
-	return '.', n.point == decimal
+	v, err := strconv.ParseFloat(cell, 64)
+	return v + 0, err == nil // adding 0 turns −0 into 0
+}
+
+// Scan reads the next len(values) cells of a record as numbers. It returns how
+// many it read and the text after them, as Cut does.
+func (d Dialect) Scan(values []float64, s string, n Numbers) (read int, rest string, more bool, err error) {
+	for more = true; more && read < len(values); read++ {
+		if end := strings.IndexByte(s, d.Sep); end > 0 {
+			if v, ok := n.parsePlain(s[:end]); ok { // so there is nothing to unquote or trim
+				values[read], s = v, s[end+1:]
+				continue
+			}
+		}
+		var cell string
+		cell, s, more = d.Cut(s)
+		if values[read], err = n.Parse(cell); err != nil {
+			break
+		}
+	}
+	return read, s, more, err
 }
 
 // IsNumber reports whether a cell is a number by any convention.

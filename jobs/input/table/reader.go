@@ -191,13 +191,7 @@ func (r *Reader) records(records []Record, text string, line int) ([]Record, str
 // trimLine removes what is left of line ends, the end-of-file mark of DOS, and
 // the byte-order mark that joining two files leaves in the middle.
 func trimLine(s string) string {
-	for s != "" && (s[len(s)-1] == '\r' || s[len(s)-1] == '\x1a') {
-		s = s[:len(s)-1]
-	}
-	if s != "" && (s[0] == '\n' || s[0] == '\r' || s[0] == 0xef) {
-		return strings.TrimLeft(s, "\r\n\ufeff")
-	}
-	return s
+	return strings.TrimLeft(strings.TrimRight(s, "\r\x1a"), "\r\n\ufeff")
 }
 
 // Fill replaces b with the next records. After the last it returns io.EOF.

@@ -34,45 +34,11 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestScanRoundsAsStrconvDoes(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	cells := []string{"9007199254740993", "9007199254740992.5", "0.9999999999999999999", "9999999999999999999"}
-	for range 100_000 {
-		v := random.NormFloat64() * math.Pow(10, float64(random.IntN(12)-4))
-		cells = append(cells, strconv.FormatFloat(v, "fffg"[random.IntN(4)], random.IntN(20)-1, 64))
-	}
-	values := make([]float64, len(cells))
-	if read, _, more, err := (Dialect{Sep: ','}).Scan(values, strings.Join(cells, ","), DecimalPoint); read != len(cells) || more || err != nil {
-		t.Fatal(read, more, err)
-	}
-	for i, cell := range cells {
-		if want, _ := strconv.ParseFloat(cell, 64); values[i] != want {
-			t.Fatalf("%s is %v, want %v", cell, values[i], want)
-		}
-	}
-}
-
-// FuzzScan holds the quick paths to the plain one, and that to strconv.
+// FuzzScan holds Scan to Parse, and Parse to strconv.
 func FuzzScan(f *testing.F) {
 	f.Add("1.5\t-0.25\tNA\t\"7\"\t1234567\t12.345678901234567\t.\t-\t1e5\t1,5\t0\t0\t0\t0\t0")
 	f.Add(strings.Repeat("1.5\t-0.25\t12345678\t-0\t.5\t7.\t", 6))
 	f.Fuzz(checkScan)
-}
-
-func TestScanOfShortCellsAgreesWithParse(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 3))
-	for range 20_000 {
-		cells := make([]string, 30)
-		for i := range cells {
-			cells[i] = strconv.FormatFloat(random.NormFloat64()*math.Pow(10, float64(random.IntN(6)-1)), 'f', random.IntN(4), 64)
-		}
-		odd := make([]byte, random.IntN(11))
-		for i := range odd {
-			odd[i] = "0123456789..--/:e \xb1"[random.IntN(19)]
-		}
-		cells[random.IntN(12)] = string(odd)
-		checkScan(t, strings.Join(cells, "\t"))
-	}
 }
 
 func checkScan(t *testing.T, record string) {

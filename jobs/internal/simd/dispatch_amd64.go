@@ -72,17 +72,3 @@ func eliminate(to, from *Moments, u []float64, terms []Term, along float64, mask
 	}
 	return eliminatePortable(to, from, u, terms, along, mask)
 }
-
-func skipFailing(r []float64, start int, bars *Bars, covariance, variance float64) int {
-	if AVX2 {
-		return skipFailingAVX2(r, start, bars, covariance, variance)
-	}
-	return start
-}
-
-func shortDecimals(values []float64, text string, mark, sep byte) (count, length int) {
-	if AVX2 {
-		return shortDecimalsAVX2(values, text, mark, sep)
-	}
-	return 0, 0
-}

@@ -25,7 +25,3 @@ func subtractLowest(sums []int32, row, _ []Short, bits int, values []float32, we
 func innerEdges(set, matrix []uint64, words int) int { return innerEdgesPortable(set, matrix, words) }
 
 func transpose(to []uint16, stride int, rows [][]uint16) { transposePortable(to, stride, rows) }
-
-func skipFailing(_ []float64, start int, _ *Bars, _, _ float64) int { return start }
-
-func shortDecimals([]float64, string, byte, byte) (count, length int) { return 0, 0 }

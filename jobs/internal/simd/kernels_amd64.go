@@ -58,13 +58,3 @@ func eliminateAVX512(to *struct {
 	Vector []float64
 	Weight float64
 }, along float64, floor float64, mask uint64) uint64
-
-//go:noescape
-func skipFailingAVX2(r []float64, start int, bars *struct {
-	Pull   []float64
-	Weight []float64
-	Gain   []float64
-}, covariance float64, variance float64) int
-
-//go:noescape
-func shortDecimalsAVX2(values []float64, text string, mark byte, sep byte) (count int, length int)

@@ -24,9 +24,6 @@ func Standardised(x []float64) []float64 {
 // Rescaled returns x times a power of two that brings its largest magnitude close
 // to 1. That is exact, and its squares then neither overflow nor vanish.
 func Rescaled(x []float64) []float64 {
-	_, exponent := math.Frexp(Magnitude(x))
+	_, exponent := math.Frexp(floats.Norm(x, math.Inf(1)))
 	return floats.ScaleTo(make([]float64, len(x)), math.Ldexp(1, -max(exponent, -1000)), x)
 }
-
-// Magnitude returns the largest |x|.
-func Magnitude(x []float64) float64 { return max(floats.Max(x), -floats.Min(x)) }

@@ -17,7 +17,5 @@ func main() {
 	transposeEight()
 	eliminate(avx2)
 	eliminate(avx512)
-	skipFailing()
-	shortDecimals()
 	Generate()
 }

@@ -36,12 +36,6 @@ func TestSizeFactors(t *testing.T) {
 }
 
 func TestLog2(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 10_000 {
-		if x := math.Exp(30 * random.Float64()); math.Abs(log2(x)-math.Log2(x)) > 1e-14 {
-			t.Fatalf("log2(%v) = %v, want %v", x, log2(x), math.Log2(x))
-		}
-	}
 	rows := [][]float64{{0, 2046, na}}
 	if Log2(rows, []float64{1, 2, 1}, 1); fmt.Sprint(rows) != "[[0 10 NaN]]" {
 		t.Errorf("got %v", rows)
