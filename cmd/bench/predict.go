@@ -17,7 +17,7 @@ func benchPredict(b *bench) error {
 	if err != nil {
 		return err
 	}
-	compare("predict, stepwise leave-one-out", ours.cpu, "numpy", peer["seconds"], 0)
+	compare("predict, stepwise leave-one-out", ours.cpu, "numpy", peer["seconds"], 1)
 	fmt.Println(ours)
 	return nil
 }

@@ -18,7 +18,7 @@ func evaluateCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	cmd.Flags().StringVar(&o.Truth, "truth", "", "the gold standard: a `file` of source, target and 1 or 0, or of true pairs alone")
-	cmd.Flags().StringVar(&o.Score, "score", "", "rank an edge list by this `column` (default: score or the like, else the first with numbers)")
+	cmd.Flags().StringVar(&o.Score, "score", "", "rank an edge list by this `column` (default: score or the like, else ranks or p-values, else the first with numbers)")
 	return jobCommand(cmd, evaluate.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Ranking = args[0]
 		return evaluate.Prepare(d, l, o)

@@ -1,12 +1,8 @@
 package evaluate
 
 import (
-	"slices"
-	"strings"
-
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/network"
-	"mirgrid/jobs/internal/ranked"
 	"mirgrid/jobs/mistake"
 )
 
@@ -61,15 +57,11 @@ func listRankings(l *input.Loader, path, score string) ([]ranking, error) {
 	for k, source := range list.Source {
 		edgesFrom[source] = append(edgesFrom[source], int32(k))
 	}
-	by := func(name string, values []float64) ranking {
-		sign := 1.0
-		if ranked.LowFirst(name) {
-			sign = -1
-		}
-		return ranking{name: name, nodes: list.Nodes, raise: func(row []float64, sources []int) error {
+	by := func(column network.Score) ranking {
+		return ranking{name: column.Name, nodes: list.Nodes, raise: func(row []float64, sources []int) error {
 			for _, source := range sources {
 				for _, k := range edgesFrom[source] {
-					if score := sign * values[k]; score > row[list.Target[k]] { // false for a missing value
+					if score := column.Merit(column.Values[k]); score > row[list.Target[k]] { // false for a missing value
 						row[list.Target[k]] = score
 					}
 				}
@@ -79,43 +71,26 @@ func listRankings(l *input.Loader, path, score string) ([]ranking, error) {
 	}
 	if len(list.Columns) == 0 && score == "" {
 		l.Notef("%s: it has no scores, so its pairs all tie, ahead of the unlisted ones", path)
-		return []ranking{by(unnamed, make([]float64, len(list.Source)))}, nil
+		return []ranking{by(network.Score{Name: unnamed, Values: make([]float64, len(list.Source))})}, nil
 	}
-	main, err := scoreColumn(list, score)
-	if err != nil {
-		return nil, err
+	if score != "" && list.Column(score) == nil {
+		return nil, mistake.Errorf("--score is %q, but the columns of numbers in %s are %q", score, list.Path, list.Columns)
 	}
-	rankings := []ranking{by(list.Columns[main], list.Values[main])}
+	columns, _ := network.Scores(list, score)
+	rankings := []ranking{by(columns[0])}
 	switch {
 	case !list.Header:
 		rankings[0].name = unnamed
 		return rankings, nil
-	case list.Columns[main] == "score" && list.Column("q") != nil:
+	case columns[0].Name == "score" && list.Column("q") != nil:
 		rankings[0].name = network.Consensus // the edges.tsv of infer
 	}
-	for c, name := range list.Columns {
-		if c != main && score == "" && !ranked.LowFirst(name) && name != "sign" {
-			other := by(name, list.Values[c])
+	for _, column := range columns[1:] {
+		if score == "" && !column.LowFirst && column.Name != "sign" {
+			other := by(column)
 			other.ifWhole = true
 			rankings = append(rankings, other)
 		}
 	}
 	return rankings, nil
-}
-
-// scoreColumn returns the column that --score names, else one with a usual name, else the first.
-func scoreColumn(list *input.EdgeList, score string) (int, error) {
-	headers := ranked.ScoreHeaders
-	if score != "" {
-		headers = []string{score}
-	}
-	for _, header := range headers {
-		if c := slices.IndexFunc(list.Columns, func(name string) bool { return strings.EqualFold(name, header) }); c >= 0 {
-			return c, nil
-		}
-	}
-	if score != "" {
-		return 0, mistake.Errorf("--score is %q, but the columns of numbers in %s are %q", score, list.Path, list.Columns)
-	}
-	return 0, nil
 }

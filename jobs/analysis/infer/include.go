@@ -10,7 +10,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
-	"mirgrid/jobs/internal/ranked"
+	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/mistake"
 	"mirgrid/storage"
@@ -85,28 +85,21 @@ func readRanking(l *input.Loader, path string, f features) (ranking, error) {
 
 // rankingOrder returns a number for each edge, lowest for the best, and says how it was chosen.
 func rankingOrder(edges *input.EdgeList) (places []float64, order string, err error) {
-	scores := edges.Column(ranked.ScoreHeaders...)
-	if c := slices.IndexFunc(edges.Columns, ranked.LowFirst); scores == nil && c >= 0 {
-		return edges.Column("rank", edges.Columns[c]), "lowest value first", nil
-	}
-	if scores == nil && len(edges.Values) > 1 {
-		return nil, "", mistake.Errorf("--include %s has the numeric columns %s; name the one to rank by score, or rank if lower is better",
-			edges.Path, strings.Join(edges.Columns, ", "))
-	}
-	if scores == nil && len(edges.Values) == 1 {
-		scores = edges.Values[0]
-	}
 	places = make([]float64, len(edges.Source))
-	if scores == nil {
+	if len(edges.Columns) == 0 {
 		for i := range places {
 			places[i] = float64(i)
 		}
 		return places, "in the file's order", nil
 	}
-	for i, score := range scores {
-		places[i] = -score
+	score, err := network.FindScore(edges, "--include")
+	for i, value := range score.Values {
+		places[i] = -score.Merit(value)
 	}
-	return places, "highest value first", nil
+	if score.LowFirst {
+		return places, "lowest value first", err
+	}
+	return places, "highest value first", err
 }
 
 // isPair says whether the run scores this source with this target.

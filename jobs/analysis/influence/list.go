@@ -3,11 +3,11 @@ package influence
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
@@ -24,21 +24,20 @@ func readList(l *input.Loader, o Options) (*builder, error) {
 	}
 	noteSpellings(l, list)
 	b := &builder{names: list.Nodes}
-	var weights, scores []float64
+	var weights []float64
 	if b.weights, weights, err = chooseWeights(l, list, o.Weights); err != nil {
 		return nil, err
 	}
-	if o.MinScore != nil {
-		if scores, err = scoresOf(list, "--min-score", "score", "weight", "probability"); err != nil {
-			return nil, err
-		}
+	passes, err := cutOff(l, list, o.MinScore)
+	if err != nil {
+		return nil, err
 	}
 	edges := make([]edge, 0, len(list.Source))
 	weak, loops := 0, 0
 	for k, source := range list.Source {
 		e := edge{source: source, target: list.Target[k]}
 		switch {
-		case scores != nil && (scores[k] < *o.MinScore || math.IsNaN(scores[k])):
+		case !passes(k):
 			weak++
 			continue
 		case e.source == e.target:
@@ -54,7 +53,7 @@ func readList(l *input.Loader, o Options) (*builder, error) {
 	}
 	kept := len(edges)
 	edges = distinctEdges(edges)
-	noteDropped(l, o.Network, weak, "below --min-score")
+	noteDropped(l, o.Network, weak, "worse than --min-score")
 	noteDropped(l, o.Network, loops, "from a node to itself")
 	noteDropped(l, o.Network, kept-len(edges), "listed more than once, keeping any highest weight")
 	if len(list.Source) == 0 {
@@ -73,8 +72,11 @@ func readList(l *input.Loader, o Options) (*builder, error) {
 func chooseWeights(l *input.Loader, list *input.EdgeList, flag string) (rule string, weights []float64, err error) {
 	switch {
 	case flag == given, flag == "" && list.Column("weight", "probability") != nil:
-		weights, err = scoresOf(list, "--weights given", "weight", "probability", "score")
-		return given, weights, err
+		score, err := network.FindScore(list, "--weights given", "weight", "probability")
+		if score.LowFirst {
+			err = mistake.Errorf("--weights given needs probabilities of activation, but column %s of %s is best where it is lowest; use a constant such as --weights 0.01", score.Name, list.Path)
+		}
+		return given, score.Values, err
 	case flag != "":
 		return flag, nil, nil
 	case !list.Header && len(list.Columns) > 0:
@@ -85,15 +87,16 @@ func chooseWeights(l *input.Loader, list *input.EdgeList, flag string) (rule str
 	return defaultWeight, nil, nil
 }
 
-// scoresOf returns the column with one of the names, or else the only column of numbers.
-func scoresOf(list *input.EdgeList, flag string, names ...string) ([]float64, error) {
-	if column := list.Column(names...); column != nil || len(list.Source) == 0 {
-		return column, nil
+// cutOff returns a test of whether an edge is at least as good as --min-score, if that is given.
+func cutOff(l *input.Loader, list *input.EdgeList, minScore *float64) (passes func(edge int) bool, err error) {
+	if minScore == nil {
+		return func(int) bool { return true }, nil
 	}
-	if len(list.Columns) != 1 {
-		return nil, mistake.Errorf("%s needs a column named %s, but %s has %s of numbers and none has that name", flag, names[0], list.Path, report.Count(len(list.Columns), "column"))
+	score, err := network.FindScore(list, "--min-score")
+	if score.LowFirst {
+		l.Notef("%s: lower is better in column %s, so --min-score keeps the edges with at most %v", list.Path, score.Name, *minScore)
 	}
-	return list.Values[0], nil
+	return func(edge int) bool { return score.Merit(score.Values[edge]) >= score.Merit(*minScore) }, err
 }
 
 // distinctEdges sorts edges by source and target, and keeps the heaviest of each pair.
