@@ -33,17 +33,17 @@ func manifestKey(id string) string { return "jobs/" + id + "/manifest" }
 // Manifest describes a job so fully that following, fetching and cleaning it
 // need none of its analysis's code.
 type Manifest struct {
-	Format int
+	Format int `json:"Format"`
 	// ID is a hash of the job and its command, so the same command resumes it.
-	ID string
+	ID string `json:"ID"`
 	// Run names the analysis, and says how the job came about.
-	Run report.Run
+	Run report.Run `json:"Run"`
 	// Algorithm is the analysis's Version.
-	Algorithm int
-	Seed      uint64
-	Params    json.RawMessage
-	Steps     []jobs.Step
-	Submitted time.Time
+	Algorithm int             `json:"Algorithm"`
+	Seed      uint64          `json:"Seed"`
+	Params    json.RawMessage `json:"Params"`
+	Steps     []jobs.Step     `json:"Steps"`
+	Submitted time.Time       `json:"Submitted"`
 }
 
 // NewManifest plans a job.

@@ -36,24 +36,25 @@ const (
 
 // Outcome is how a job ended.
 type Outcome struct {
-	Format int
-	State  State
+	Format int   `json:"Format"`
+	State  State `json:"State"`
 	// Error says why it failed, and BadInput that the cause is the user's input.
-	Error    string
-	BadInput bool
-	Ended    time.Time
+	Error    string    `json:"Error"`
+	BadInput bool      `json:"BadInput"`
+	Ended    time.Time `json:"Ended"`
 	// Work holds an entry for each of the manifest's steps.
-	Work []Work
+	Work []Work `json:"Work"`
 	// Kernels names the vector kernels that the workers ran.
-	Kernels []string
+	Kernels []string `json:"Kernels"`
 }
 
 // Work is how far a job has come in one step.
 type Work struct {
 	// Done counts the stored shards, and Computed those that this job ran itself.
-	Done, Computed int
+	Done     int `json:"Done"`
+	Computed int `json:"Computed"`
 	// Seconds is the time that the computed ones took, added up.
-	Seconds float64
+	Seconds float64 `json:"Seconds"`
 }
 
 // Err returns the error of a job that was not done.
