@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 	"time"
-
-	"github.com/dustin/go-humanize"
 )
 
 // Duration writes seconds as "0.04s", "12s", "3m20s" or "2h5m".
@@ -20,9 +18,6 @@ func Duration(seconds float64) string {
 	}
 	return strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
 }
-
-// Size writes bytes as "254 MB".
-func Size(bytes int64) string { return humanize.Bytes(uint64(max(0, bytes))) }
 
 // Percent rounds down, so that only a finished job shows 100%.
 func Percent(fraction float64) string { return fmt.Sprintf("%d%%", int(100*fraction)) }

@@ -4,9 +4,12 @@ import (
 	"context"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"mirgrid/jobs/record"
 )
 
 const (
@@ -34,6 +37,11 @@ func MemoryFor(shard int64) int64 {
 		unit *= 10
 	}
 	return (need + unit - 1) / unit * unit
+}
+
+// MemoryFlag writes a size as a user would type it: "--memory 470MB".
+func MemoryFlag(bytes int64) string {
+	return "--memory " + strings.ReplaceAll(record.Size(bytes), " ", "")
 }
 
 // budget shares a worker's memory between its shards.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/hibiken/asynq"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/record"
 	"mirgrid/scheduler"
 	"mirgrid/storage"
 )
@@ -141,8 +141,7 @@ func (w *Worker) refuseSize(ctx context.Context, task scheduler.Task, need int64
 	}) {
 		return errRefused
 	}
-	err = fmt.Errorf("%w: %v needs --memory %s, and %s has %s", scheduler.ErrTooLarge,
-		task, Size(need), w.name, Size(w.config.Memory))
+	err = fmt.Errorf("%w: %v needs %s, and %s has %s", scheduler.ErrTooLarge, task, MemoryFlag(need), w.name, record.Size(w.config.Memory))
 	w.cluster.Notef("Refused a shard: %v.", err)
 	return err
 }
@@ -179,10 +178,4 @@ func recoverInto(err *error) {
 	if value := recover(); value != nil {
 		*err = &panicError{value, debug.Stack()}
 	}
-}
-
-// Size writes a number of bytes as --memory reads it.
-func Size(bytes int64) string {
-	value, prefix := humanize.ComputeSI(float64(bytes))
-	return fmt.Sprintf("%.3g%sB", value, prefix)
 }

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -97,9 +98,9 @@ func TestDoorbellHoldsBackPolls(t *testing.T) {
 func TestStatedMemoryIsEnoughWhenTypedBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shard := rapid.Int64Range(0, 1e12).Draw(t, "shard")
-		typed, err := humanize.ParseBytes(Size(MemoryFor(shard)))
+		typed, err := humanize.ParseBytes(strings.TrimPrefix(MemoryFlag(MemoryFor(shard)), "--memory "))
 		if b := (&budget{strict: true, total: int64(typed)}); err != nil || !b.admits(shard) {
-			t.Fatalf("--memory %s refuses %d bytes: %v", Size(MemoryFor(shard)), shard, err)
+			t.Fatalf("%s refuses %d bytes: %v", MemoryFlag(MemoryFor(shard)), shard, err)
 		}
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 	"mirgrid/scheduler"
 )
@@ -31,7 +32,7 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"ago":      humanize.Time,
 		"comma":    func(n int) string { return humanize.Comma(int64(n)) },
-		"size":     scheduler.Size,
+		"size":     record.Size,
 		"percent":  scheduler.Percent,
 		"duration": scheduler.Duration,
 	}).ParseFS(assets, "assets/*.html"))

@@ -3,10 +3,7 @@
 package folder
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,12 +87,12 @@ func earlierFiles(dir string) ([]string, error) {
 	var names []string
 	for _, file := range listed {
 		path := filepath.Join(dir, file.Path)
-		sum, err := hashFile(path)
+		found, err := record.HashFile(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || !plainName(file.Path):
 		case err != nil:
 			return nil, err
-		case sum != file.SHA256:
+		case found.SHA256 != file.SHA256:
 			return nil, inTheWay(path, "has changed since mirgrid wrote it")
 		default:
 			names = append(names, file.Path)
@@ -115,15 +112,4 @@ func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
-func hashFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -97,13 +95,12 @@ func download(ctx context.Context, staging string, store storage.Store, file job
 	if err != nil {
 		return record.File{}, err
 	}
-	hash := sha256.New()
-	buffered := bufio.NewWriterSize(io.MultiWriter(out, hash), 256<<10)
+	hasher := record.NewHasher()
+	buffered := bufio.NewWriterSize(io.MultiWriter(out, hasher), 256<<10)
 	if err = file.Download(ctx, store, buffered); err == nil {
 		err = buffered.Flush()
 	}
-	size, seekErr := out.Seek(0, io.SeekCurrent)
-	return record.File{Path: file.Name, SHA256: hex.EncodeToString(hash.Sum(nil)), Bytes: size}, errors.Join(err, seekErr, out.Close())
+	return hasher.File(file.Name), errors.Join(err, out.Close())
 }
 
 // publish removes the earlier result, then moves in run.json, then the files.

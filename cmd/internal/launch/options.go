@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 	"mirgrid/scheduler"
 	"mirgrid/worker"
 )
@@ -70,7 +71,7 @@ func (o Options) memoryBytes() (int64, error) {
 	}
 	bytes, err := humanize.ParseBytes(o.Memory)
 	if err != nil || bytes < worker.MinMemory || bytes > math.MaxInt64 {
-		return 0, mistake.Errorf("--memory is %q; give a size of %s or more, such as 512MB or 4GB", o.Memory, worker.Size(worker.MinMemory))
+		return 0, mistake.Errorf("--memory is %q; give a size of %s or more, such as 512MB or 4GB", o.Memory, record.Size(worker.MinMemory))
 	}
 	return int64(bytes), nil
 }

@@ -111,7 +111,7 @@ func largestNeed(steps []jobs.Step) (stage string, need int64) {
 // checkMemory refuses an embedded job whose largest shard exceeds --memory.
 func (s *session) checkMemory(steps []jobs.Step) error {
 	if stage, need := largestNeed(steps); s.embedded() && s.memory > 0 && need > s.memory {
-		return mistake.Errorf("--memory is %s, and a shard of %s needs --memory %s", s.Memory, stage, worker.Size(need))
+		return mistake.Errorf("--memory is %s, and a shard of %s needs %s", s.Memory, stage, worker.MemoryFlag(need))
 	}
 	return nil
 }
@@ -122,7 +122,7 @@ func (s *session) noteSmallWorkers(ctx context.Context, steps []jobs.Step) {
 	stage, need := largestNeed(steps)
 	workers, _ := s.cluster.Workers(ctx)
 	if len(workers) > 0 && !slices.ContainsFunc(workers, func(w scheduler.WorkerInfo) bool { return w.Fits(need) }) {
-		s.display.Notef("Warning: the job will fail at %s, unless a worker with --memory %s or more has joined by then.", stage, worker.Size(need))
+		s.display.Notef("Warning: the job will fail at %s, unless a worker with %s or more has joined by then.", stage, worker.MemoryFlag(need))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 	"mirgrid/scheduler"
 	"mirgrid/worker"
@@ -46,13 +47,13 @@ func WritePlan(out io.Writer, steps []jobs.Step, threads int) error {
 	p.linef("STAGE\tSHARDS\tCPU TIME\tMEMORY A SHARD\tSTORED")
 	for _, name := range names {
 		stage := byName[name]
-		p.linef("%s\t%d\t%s\t%s\t%s", name, stage.Shards, scheduler.Duration(stage.Cost.Seconds), scheduler.Size(stage.Cost.Memory), scheduler.Size(stage.Cost.Stored))
+		p.linef("%s\t%d\t%s\t%s\t%s", name, stage.Shards, scheduler.Duration(stage.Cost.Seconds), record.Size(stage.Cost.Memory), record.Size(stage.Cost.Stored))
 	}
 	p.linef("\nShards:\t%d", total.Shards)
 	p.linef("CPU time:\tabout %s, or %s on %s", scheduler.Duration(total.Cost.Seconds),
 		scheduler.Duration(total.Cost.Seconds/float64(min(threads, total.Shards))), report.Count(threads, "thread"))
-	p.linef("Memory:\t%s for the largest shard; a worker needs --memory %s", scheduler.Size(total.Cost.Memory), worker.Size(worker.MemoryFor(total.Cost.Memory)))
-	p.linef("Output size:\tabout %s, and %s in the store", scheduler.Size(total.Cost.Output), scheduler.Size(total.Cost.Stored))
+	p.linef("Memory:\t%s for the largest shard; a worker needs %s", record.Size(total.Cost.Memory), worker.MemoryFlag(worker.MemoryFor(total.Cost.Memory)))
+	p.linef("Output size:\tabout %s, and %s in the store", record.Size(total.Cost.Output), record.Size(total.Cost.Stored))
 	return p.print(out)
 }
 
@@ -112,13 +113,13 @@ func WriteCleaned(out io.Writer, cleaned scheduler.Cleaned, options scheduler.Cl
 	for _, id := range cleaned.Removed {
 		p.linef("%s job %s.", removed, id)
 	}
-	p.linef("%s %s, %s.", removed, report.Count(cleaned.Objects, "object"), scheduler.Size(cleaned.Bytes))
+	p.linef("%s %s, %s.", removed, report.Count(cleaned.Objects, "object"), record.Size(cleaned.Bytes))
 	if len(cleaned.Kept) > 0 {
 		hint := "`mirgrid clean ID` or `mirgrid clean --all` removes jobs"
 		if options.All {
 			hint = "a job that has not ended must be cancelled first"
 		}
-		p.linef("%s %s, %s; %s.", kept, report.Count(len(cleaned.Kept), "job"), scheduler.Size(cleaned.KeptBytes), hint)
+		p.linef("%s %s, %s; %s.", kept, report.Count(len(cleaned.Kept), "job"), record.Size(cleaned.KeptBytes), hint)
 	}
 	return p.print(out)
 }
