@@ -31,7 +31,7 @@ func (w *Worker) plan(ctx context.Context, id string) (*jobs.Plan, error) {
 	}
 	if w.refuses[id] != err.Error() {
 		w.refuses[id] = err.Error()
-		w.cluster.Notef("Leaving job %s for another worker: this one %v.", id, err)
+		w.cluster.Notef("Leaving job %s for another worker: this one %v", id, err)
 	}
 	return nil, errRefused
 }
@@ -53,7 +53,8 @@ func (w *Worker) buildPlan(ctx context.Context, id string) (plan *jobs.Plan, err
 	}
 	analysis := w.config.Analyses[i]
 	if analysis.Version != m.Algorithm {
-		return nil, fmt.Errorf("has algorithm version %d of %s, and the job needs version %d, from mirgrid %s", analysis.Version, name, m.Algorithm, m.Run.Version)
+		return nil, fmt.Errorf("has algorithm version %d of %s, and the job needs version %d, from mirgrid %s; "+
+			"finish it with that mirgrid, or start it anew with the workers' own: %s", analysis.Version, name, m.Algorithm, m.Run.Version, m.Run.Command)
 	}
 	if plan, err = analysis.Plan(m.Params); err != nil {
 		return nil, fmt.Errorf("cannot plan the job: %w", err)

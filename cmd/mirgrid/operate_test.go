@@ -20,6 +20,7 @@ func TestOperate(t *testing.T) {
 		"client interrupted":      (*rig).operateInterruptedClient,
 		"small behind huge":       (*rig).operateSmallBehindHuge,
 		"worker of other version": (*rig).operateOtherVersion,
+		"job of older version": (*rig).operateOlderJob,
 		"worker on other store":   (*rig).operateOtherStore,
 		"worker too small":        (*rig).operateMemory,
 		"idle exit":               (*rig).operateIdleExit,
@@ -109,6 +110,14 @@ func (r *rig) operateOtherVersion() {
 	if r.awaitStart("work0", 1) != fitting.Process.Pid {
 		r.t.Error("the other version ran a shard")
 	}
+}
+
+func (r *rig) operateOlderJob() {
+	r.embed()
+	r.tell(clustertest.Break, "work2")
+	r.run(1, r.drill()...)
+	r.Env = append(r.Env, drillVersion+"=2")
+	r.exits(r.spawn("resume", r.jobs()[0].ID), 1, "needs version 1", "start it anew", "mirgrid drill --control")
 }
 
 func (r *rig) operateOtherStore() {

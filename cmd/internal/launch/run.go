@@ -129,6 +129,6 @@ func (s *session) noteSmallWorkers(ctx context.Context, steps []jobs.Step) {
 // noteWaiting says so if a job that is left alone will get nowhere.
 func (s *session) noteWaiting(ctx context.Context, id string) {
 	if status, err := s.cluster.Status(ctx, id); err == nil && status.Waiting != "" {
-		s.display.Notef("Waiting: %s.", status.Waiting)
+		s.display.Notef("Waiting: %s", status.Waiting)
 	}
 }

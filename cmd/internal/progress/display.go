@@ -66,7 +66,7 @@ func (d *Display) Update(status scheduler.Status) {
 		d.shown = time.Now()
 	}
 	if status.Waiting != "" && status.Waiting != d.waiting {
-		d.println("Waiting: " + status.Waiting + ".")
+		d.println("Waiting: " + oneLine(status.Waiting))
 	}
 	d.waiting = status.Waiting
 	switch since := time.Since(d.shown); {

@@ -82,7 +82,7 @@ func WriteStatus(out io.Writer, job scheduler.Status) error {
 	p.linef("State:\t%s, %s", job.State, scheduler.Percent(job.Fraction))
 	switch {
 	case job.Waiting != "":
-		p.linef("Waiting:\t%s", job.Waiting)
+		p.linef("Waiting:\t%s", oneLine(job.Waiting))
 	case job.SecondsLeft > 0:
 		p.linef("Time:\t%s", outlook(job))
 	case job.Error != "":
@@ -98,7 +98,7 @@ func WriteStatus(out io.Writer, job scheduler.Status) error {
 		p.linef("\nWORKER\tVERSION\tBUSY")
 	}
 	for _, w := range job.Workers {
-		p.linef("%s\t%s\t%s", w.Name, w.Version, strings.TrimSpace(fmt.Sprintf("%d/%d  %s", w.Busy, w.Threads, w.Refuses[job.ID])))
+		p.linef("%s\t%s\t%s", w.Name, w.Version, strings.TrimSpace(fmt.Sprintf("%d/%d  %s", w.Busy, w.Threads, oneLine(w.Refuses[job.ID]))))
 	}
 	return p.print(out)
 }
