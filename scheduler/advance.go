@@ -92,9 +92,7 @@ func (j *job) ready(done bitmap, claimed []string, window int) (next []Task, fin
 			continue
 		}
 		for shard := 0; shard < j.Steps[step].Shards && len(next) < room; shard++ {
-			if place := j.place(step, shard); taken[place/8] == 0xff {
-				shard += 7
-			} else if !taken.has(place) {
+			if !taken.has(j.place(step, shard)) {
 				next = append(next, j.task(step, shard))
 			}
 		}

@@ -104,8 +104,8 @@ type reason struct {
 var (
 	interrupted = reason{}
 	vanished    = reason{lapsed: true}
-	erred       = reason{counter: "errors"}
-	died        = reason{counter: "deaths", lapsed: true}
+	shardFailed = reason{counter: "errors"}
+	workerDied  = reason{counter: "deaths", lapsed: true}
 )
 
 // replace moves a shard's claim to a new task, which it returns with the
@@ -159,7 +159,7 @@ func (c *Cluster) Fail(ctx context.Context, t Task, cause error) error {
 	if Fatal(cause) {
 		return c.end(ctx, j, Outcome{State: Failed, Error: cause.Error(), BadInput: mistake.Is(cause)})
 	}
-	next, count, err := c.replace(ctx, j, t, erred)
+	next, count, err := c.replace(ctx, j, t, shardFailed)
 	switch {
 	case err != nil || count < 0:
 		return err

@@ -18,8 +18,8 @@ import (
 
 // The store may be a folder with other things in it, so only these are removed.
 var (
-	sharedObject  = regexp.MustCompile(`^(inputs/[0-9a-f]{32}|stages/[0-9a-f]{32}/(\d+|kernels))$`)
-	passingObject = regexp.MustCompile(`^(partial|cleaning)/[A-Z2-7]{26}$`)
+	sharedObject    = regexp.MustCompile(`^(inputs/[0-9a-f]{32}|stages/[0-9a-f]{32}/(\d+|kernels))$`)
+	temporaryObject = regexp.MustCompile(`^(partial|cleaning)/[A-Z2-7]{26}$`)
 )
 
 // abandonedAfter is the age at which a half-written file has lost its writer.
@@ -117,7 +117,7 @@ func (c *Cluster) needsOf(ctx context.Context, id string, options CleanOptions) 
 		return nil, err
 	}
 	// On a cluster, a job with no outcome may be being submitted or revived.
-	running := c.held(id) || (outcome == nil && c.lockFolder == "")
+	running := c.isLocked(id) || (outcome == nil && c.lockFolder == "")
 	named := slices.Contains(options.IDs, id)
 	if running && named {
 		return nil, mistake.Errorf("job %s has not ended: stop it first with `mirgrid cancel %s`", id, id)
@@ -171,7 +171,7 @@ func (c *Cluster) findGarbage(ctx context.Context, needed map[string]bool, clean
 			switch {
 			case shared && (needed[object.Key] || needed[path.Dir(object.Key)+"/"]):
 				cleaned.KeptBytes += object.Size
-			case shared || (passingObject.MatchString(object.Key) && time.Since(object.Modified) > abandonedAfter):
+			case shared || (temporaryObject.MatchString(object.Key) && time.Since(object.Modified) > abandonedAfter):
 				garbage = append(garbage, object.Key)
 				cleaned.Objects++
 				cleaned.Bytes += object.Size

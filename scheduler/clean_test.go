@@ -61,7 +61,7 @@ func TestCleanKeepsWhatOtherJobsNeed(t *testing.T) {
 		storeJob(t, c, recent, "45", &Outcome{State: Done, Ended: time.Now()})
 		storeJob(t, c, failed, "67", &Outcome{State: Failed, Ended: time.Now()})
 		storeJob(t, c, running, "18", nil)
-		check(t, embed(t, dir, nil).hold(running))
+		check(t, embed(t, dir, nil).lockJob(running))
 		check(t, c.store.Put(t.Context(), jobs.ShardKey(hexStage('9'), 0), nil)) // of no job
 		check(t, c.store.Put(t.Context(), "inputs/users-own.tsv", nil))
 
@@ -115,7 +115,7 @@ func TestSubmitWaitsForACleanThatHasNotSeenIt(t *testing.T) {
 	_, inputErr := submitter.store.Get(ctx, input)
 	status, err := submitter.Status(ctx, id)
 	check(t, errors.Join(inputErr, err))
-	if status.State != Running || status.Done != 0 || !submitter.held(id) {
+	if status.State != Running || status.Done != 0 || !submitter.isLocked(id) {
 		t.Errorf("the job stands so: %+v", status)
 	}
 }

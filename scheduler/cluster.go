@@ -46,7 +46,7 @@ type Cluster struct {
 	tasks   *asynq.Client
 	queues  *asynq.Inspector
 	known   *lru.Cache[string, *job]
-	// lockFolder is set for an embedded cluster; see hold.
+	// lockFolder is set for an embedded cluster; see lockJob.
 	lockFolder string
 
 	mu      sync.Mutex
@@ -76,8 +76,8 @@ func Connect(ctx context.Context, config Config) (*Cluster, error) {
 		return nil, mistake.Errorf("--store: %w", err)
 	}
 	c := newCluster(connect, store, config.Notef)
-	if err = c.greetRedis(ctx); err == nil {
-		err = c.greetStore(ctx, config)
+	if err = c.checkRedis(ctx); err == nil {
+		err = c.checkStore(ctx, config)
 	}
 	if err != nil {
 		c.Close()
@@ -99,8 +99,8 @@ func newCluster(connect connector, store storage.Store, notef func(string, ...an
 	}
 }
 
-func (c *Cluster) greetRedis(ctx context.Context) error {
-	err := insist(ctx, func(ctx context.Context) error { return c.redis.Ping(ctx).Err() }, func(err error) bool { return !redis.IsAuthError(err) })
+func (c *Cluster) checkRedis(ctx context.Context) error {
+	err := retryBriefly(ctx, func(ctx context.Context) error { return c.redis.Ping(ctx).Err() }, func(err error) bool { return !redis.IsAuthError(err) })
 	if redis.IsAuthError(err) {
 		return fmt.Errorf("the Redis server refuses the login; check the user and password in its URL: %w", err)
 	}
@@ -117,8 +117,8 @@ func (c *Cluster) greetRedis(ctx context.Context) error {
 	return nil
 }
 
-func (c *Cluster) greetStore(ctx context.Context, config Config) error {
-	err := insist(ctx, c.pingStore, func(err error) bool { return errors.Is(err, storage.ErrUnavailable) })
+func (c *Cluster) checkStore(ctx context.Context, config Config) error {
+	err := retryBriefly(ctx, c.pingStore, func(err error) bool { return errors.Is(err, storage.ErrUnavailable) })
 	if errors.Is(err, storage.ErrNoStore) && config.Create {
 		if err = c.store.Create(ctx); err == nil {
 			c.Notef("Created the store %s.", config.Store)
@@ -130,8 +130,8 @@ func (c *Cluster) greetStore(ctx context.Context, config Config) error {
 	return nil
 }
 
-// insist repeats a request whose error may pass, for connectPatience.
-func insist(ctx context.Context, request func(context.Context) error, mayPass func(error) bool) error {
+// retryBriefly repeats a request whose error may pass, for connectPatience.
+func retryBriefly(ctx context.Context, request func(context.Context) error, mayPass func(error) bool) error {
 	ctx, cancel := context.WithTimeout(ctx, connectPatience)
 	defer cancel()
 	var first error

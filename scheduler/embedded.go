@@ -86,9 +86,9 @@ func (a aging) Close() error {
 	return nil
 }
 
-// hold marks a job as running until Close. Embedded runs share the store but
+// lockJob marks a job as running until Close. Embedded runs share the store but
 // no Redis, so a file lock tells one of another, and a kill releases it.
-func (c *Cluster) hold(id string) error {
+func (c *Cluster) lockJob(id string) error {
 	if c.lockFolder == "" {
 		return nil
 	}
@@ -104,8 +104,8 @@ func (c *Cluster) hold(id string) error {
 	return nil
 }
 
-// held reports whether an embedded run holds the job.
-func (c *Cluster) held(id string) bool {
+// isLocked reports whether an embedded run holds the job.
+func (c *Cluster) isLocked(id string) bool {
 	if c.lockFolder == "" {
 		return false
 	}

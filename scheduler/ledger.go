@@ -19,8 +19,8 @@ const (
 	claimsKey   = ":claims"         // hash from a shard's place to "task id[ worker]"
 	endedKey    = ":outcome"        // the Outcome, for a store too full to take it
 	turnKey     = ":turn"           // set by whoever repairs the job this second
-	workChannel = "mirgrid:work"    // rung when tasks were enqueued
-	endChannel  = "mirgrid:ended"   // rung when a job has ended
+	workChannel = "mirgrid:work"    // published when tasks were enqueued
+	endChannel  = "mirgrid:ended"   // published when a job has ended
 )
 
 const (

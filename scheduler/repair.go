@@ -31,7 +31,7 @@ func (c *Cluster) Repair(ctx context.Context, id string) error {
 	if err := c.run(ctx, windowScript, id, window(id, workers)).Err(); err != nil {
 		return err
 	}
-	return errors.Join(c.reap(ctx, j), c.advance(ctx, j), c.adoptOutcome(ctx, j))
+	return errors.Join(c.replaceLapsed(ctx, j), c.advance(ctx, j), c.adoptOutcome(ctx, j))
 }
 
 // claim is a shard that is queued or, if it has a worker, running.
@@ -51,8 +51,8 @@ func (j *job) claims(hash map[string]string) []claim {
 	return claims
 }
 
-// reap enqueues again every claimed shard that nobody answers for.
-func (c *Cluster) reap(ctx context.Context, j *job) error {
+// replaceLapsed enqueues again every claimed shard that nobody answers for.
+func (c *Cluster) replaceLapsed(ctx context.Context, j *job) error {
 	hash, err := c.redis.HGetAll(ctx, jobKey+j.ID+claimsKey).Result()
 	if err != nil || len(hash) == 0 {
 		return err
@@ -67,7 +67,7 @@ func (c *Cluster) reap(ctx context.Context, j *job) error {
 		switch {
 		case lease != nil:
 		case claims[i].worker != "":
-			err = errors.Join(err, c.mourn(ctx, j, claims[i]))
+			err = errors.Join(err, c.restartOrphan(ctx, j, claims[i]))
 		default:
 			err = errors.Join(err, c.checkQueued(ctx, j, claims[i].Task))
 		}
@@ -75,9 +75,9 @@ func (c *Cluster) reap(ctx context.Context, j *job) error {
 	return err
 }
 
-// mourn restarts a shard whose worker died under it, unless they all do.
-func (c *Cluster) mourn(ctx context.Context, j *job, lost claim) error {
-	next, deaths, err := c.replace(ctx, j, lost.Task, died)
+// restartOrphan restarts a shard whose worker died under it, unless they all do.
+func (c *Cluster) restartOrphan(ctx context.Context, j *job, lost claim) error {
+	next, deaths, err := c.replace(ctx, j, lost.Task, workerDied)
 	switch {
 	case err != nil || deaths < 0:
 		return err

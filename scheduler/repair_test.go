@@ -22,19 +22,19 @@ func TestRepairSparesATaskThatHasJustBegun(t *testing.T) {
 	lapse := func() { check(t, c.redis.Del(ctx, leaseKey+task.ID).Err()) }
 
 	lapse()
-	check(t, c.reap(ctx, j)) // still queued
+	check(t, c.replaceLapsed(ctx, j)) // still queued
 	lapse()
 	if begun, err := c.Begin(ctx, task, "worker"); !begun {
 		t.Fatalf("the task did not begin: %v", err)
 	}
 	check(t, c.requeue(ctx, j, task, vanished))
-	check(t, c.reap(ctx, j))
+	check(t, c.replaceLapsed(ctx, j))
 	if got := holder(); got.ID != task.ID || got.worker != "worker" {
 		t.Fatalf("the shard went to %+v", got)
 	}
 
 	lapse()
-	check(t, c.reap(ctx, j))
+	check(t, c.replaceLapsed(ctx, j))
 	if got := holder(); got.ID == task.ID || got.worker != "" {
 		t.Errorf("after its worker's death, the shard is with %+v", got)
 	}

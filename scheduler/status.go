@@ -88,7 +88,7 @@ func (c *Cluster) Status(ctx context.Context, id string) (Status, error) {
 		return Status{}, err
 	}
 	standing := Outcome{State: Stopped}
-	if standing.Work, _ = l.work(j); c.held(id) {
+	if standing.Work, _ = l.work(j); c.isLocked(id) {
 		standing.State = Running
 	}
 	return j.status(standing, nil, nil), nil

@@ -62,14 +62,14 @@ func (c *Cluster) Revive(ctx context.Context, id string) error {
 		return err
 	}
 	c.Notef("Job %s has stopped unfinished: going on from the store.", id)
-	return errors.Join(c.hold(id), c.start(ctx, c.remember(m)))
+	return errors.Join(c.lockJob(id), c.start(ctx, c.remember(m)))
 }
 
 // announce stores the job as unfinished, which protects its objects from
 // Clean. A Clean that began earlier has not seen that, so it is waited for.
 func (c *Cluster) announce(ctx context.Context, m *Manifest) error {
 	for {
-		if err := c.hold(m.ID); err != nil {
+		if err := c.lockJob(m.ID); err != nil {
 			return err
 		}
 		if err := storage.Save(ctx, c.store, manifestKey(m.ID), m); err != nil {

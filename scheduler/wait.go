@@ -22,7 +22,7 @@ func (c *Cluster) Wait(ctx context.Context, id string, progress func(Status)) (O
 	ended := c.listen(ctx, endChannel)
 	var outage time.Time
 	for {
-		outcome, err := c.look(ctx, j, progress)
+		outcome, err := c.pollOutcome(ctx, j, progress)
 		switch {
 		case outcome != nil:
 			return *outcome, nil
@@ -44,8 +44,8 @@ func (c *Cluster) Wait(ctx context.Context, id string, progress func(Status)) (O
 	}
 }
 
-// look returns the job's outcome, or nil while it has none.
-func (c *Cluster) look(ctx context.Context, j *job, progress func(Status)) (*Outcome, error) {
+// pollOutcome returns the job's outcome, or nil while it has none.
+func (c *Cluster) pollOutcome(ctx context.Context, j *job, progress func(Status)) (*Outcome, error) {
 	l, err := c.readLedger(ctx, j)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,8 @@ import (
 // killed process leaves its last one there.
 const PartialFolder = "partial/"
 
+const groupReadWrite, groupAll = 0o060, 0o070
+
 // directory is a Store on a local or shared disk. Writes are not synced: the
 // checksum catches a block torn by a power cut, and it is computed again.
 type directory struct{ root string }
@@ -32,7 +34,7 @@ func (d directory) Put(ctx context.Context, key string, data []byte) error {
 	partial, path := d.path(PartialFolder+rand.Text()), d.path(key)
 	err := d.withFolder(partial, func() error { return os.WriteFile(partial, data, 0o666) })
 	if err == nil {
-		d.share(partial, 0o060)
+		d.share(partial, groupReadWrite)
 		err = d.withFolder(path, func() error { return os.Rename(partial, path) })
 	}
 	if err != nil {
@@ -66,7 +68,7 @@ func (d directory) makeFolder(path string) error {
 	}
 	err := os.Mkdir(path, 0o777)
 	if err == nil {
-		d.share(path, 0o070)
+		d.share(path, groupAll)
 	} else if errors.Is(err, fs.ErrExist) {
 		return nil
 	}
