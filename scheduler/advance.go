@@ -144,12 +144,8 @@ func (c *Cluster) enqueueInOrder(ctx context.Context, j *job, queue string, task
 			return err
 		}
 	}
-	pipe := c.redis.Pipeline()
 	// asynq registers a queue once a process, which a wiped Redis forgets.
-	registered := pipe.SAdd(ctx, "asynq:queues", UrgentQueue, ShardQueue)
-	pipe.Publish(ctx, workChannel, "") // an ACL may forbid it, which only delays
-	_, _ = pipe.Exec(ctx)
-	return registered.Err()
+	return c.redis.SAdd(ctx, "asynq:queues", UrgentQueue, ShardQueue).Err()
 }
 
 func unlessNil(err error) error {

@@ -9,18 +9,17 @@ import (
 
 // What mirgrid keeps in Redis, beside asynq's queues. docs/storage.md lists it.
 const (
-	activeKey   = "mirgrid:jobs"    // set of the running jobs' ids
-	workersKey  = "mirgrid:workers" // set of the workers' names
-	workerKey   = "mirgrid:worker:" // + name: its WorkerInfo, while it lives
-	leaseKey    = "mirgrid:lease:"  // + task id: set while someone answers for it
-	jobKey      = "mirgrid:job:"    // + id + one of the following
-	tallyKey    = ":tally"          // hash of the window and the counters
-	doneKey     = ":done"           // bitmap of the stored shards
-	claimsKey   = ":claims"         // hash from a shard's place to "task id[ worker]"
-	endedKey    = ":outcome"        // the Outcome, for a store too full to take it
-	turnKey     = ":turn"           // set by whoever repairs the job this second
-	workChannel = "mirgrid:work"    // published when tasks were enqueued
-	endChannel  = "mirgrid:ended"   // published when a job has ended
+	activeKey  = "mirgrid:jobs"    // set of the running jobs' ids
+	workersKey = "mirgrid:workers" // set of the workers' names
+	workerKey  = "mirgrid:worker:" // + name: its WorkerInfo, while it lives
+	leaseKey   = "mirgrid:lease:"  // + task id: set while someone answers for it
+	jobKey     = "mirgrid:job:"    // + id + one of the following
+	tallyKey   = ":tally"          // hash of the window and the counters
+	doneKey    = ":done"           // bitmap of the stored shards
+	claimsKey  = ":claims"         // hash from a shard's place to "task id[ worker]"
+	endedKey   = ":outcome"        // the Outcome, for a store too full to take it
+	turnKey    = ":turn"           // set by whoever repairs the job this second
+	endChannel = "mirgrid:ended"   // published when a job has ended
 )
 
 const (
@@ -70,19 +69,15 @@ func (c *Cluster) readLedger(ctx context.Context, j *job) (ledger, error) {
 func (c *Cluster) listen(ctx context.Context, channel string) <-chan struct{} {
 	subscription := c.redis.Subscribe(ctx, channel)
 	context.AfterFunc(ctx, func() { _ = subscription.Close() })
-	rung := make(chan struct{}, 1)
+	ready := make(chan struct{}, 1)
 	go func() {
-		// Subscribing rings too, which covers what was missed before it.
+		// Subscribing counts as a message, which covers what was missed before it.
 		for range subscription.ChannelWithSubscriptions() {
 			select {
-			case rung <- struct{}{}:
+			case ready <- struct{}{}:
 			default:
 			}
 		}
 	}()
-	return rung
+	return ready
 }
-
-// Doorbell returns a channel that is ready after tasks were enqueued, until ctx
-// ends. A ring can be lost, so a worker also looks for itself now and then.
-func (c *Cluster) Doorbell(ctx context.Context) <-chan struct{} { return c.listen(ctx, workChannel) }

@@ -86,26 +86,11 @@ func Start(ctx context.Context, cluster *scheduler.Cluster, config Config) (*Wor
 	w.stopping, w.stop = context.WithCancel(context.Background())
 	w.stopped, w.finish = context.WithCancel(context.Background())
 	w.redis = cluster.RedisConnOpt().MakeRedisClient().(redis.UniversalClient)
-	w.redis.AddHook(&doorbell{rung: cluster.Doorbell(w.stopping), closed: w.stopping.Done()})
 	w.server = newServer(w.redis, config.Threads)
 	repairs := make(chan []string, 1)
 	w.duties.Go(func() { w.keepBeating(repairs) })
 	w.duties.Go(func() { w.keepRepairing(repairs) })
 	return w, w.server.Start(asynq.HandlerFunc(w.handle))
-}
-
-func newServer(client redis.UniversalClient, threads int) *asynq.Server {
-	return asynq.NewServerFromRedisClient(client, asynq.Config{
-		Concurrency: threads,
-		Queues:      map[string]int{scheduler.UrgentQueue: 2, scheduler.ShardQueue: 1}, StrictPriority: true,
-		// The doorbell does the waiting.
-		TaskCheckInterval: 100 * time.Microsecond,
-		ShutdownTimeout:   stopTime,
-		// No task is delayed or retained, so these have little to find.
-		DelayedTaskCheckInterval: time.Minute, JanitorInterval: time.Hour,
-		// asynq logs an outage several times a second; the heartbeat says it once.
-		LogLevel: asynq.FatalLevel,
-	})
 }
 
 // Name is how the worker appears in a job's status.

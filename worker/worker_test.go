@@ -1,15 +1,10 @@
 package worker
 
 import (
-	"context"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/hibiken/asynq"
-	"github.com/redis/go-redis/v9"
 	"pgregory.net/rapid"
 
 	"mirgrid/jobs"
@@ -53,45 +48,6 @@ func TestWorkersShareAJobOfManyStages(t *testing.T) {
 	}
 	if starts := len(control.Starts("work16")); starts != 5 {
 		t.Errorf("a shard of each of 5 rounds started %d times", starts)
-	}
-}
-
-// pollCounter is a Redis hook that counts asynq's polls of its last queue.
-type pollCounter struct {
-	*doorbell
-	polls atomic.Int32
-}
-
-func (c *pollCounter) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		if cmd.Name() == "llen" && cmd.Args()[1] == lastQueue {
-			c.polls.Add(1)
-		}
-		return next(ctx, cmd)
-	}
-}
-
-// The doorbell knows asynq's polls by their keys, which an upgrade could change.
-func TestDoorbellHoldsBackPolls(t *testing.T) {
-	client := embed(t).RedisConnOpt().MakeRedisClient().(redis.UniversalClient)
-	defer func() { _ = client.Close() }()
-	rung, closed, counter := make(chan struct{}), make(chan struct{}), new(pollCounter)
-	client.AddHook(&doorbell{rung: rung, closed: closed})
-	client.AddHook(counter)
-	server, start := newServer(client, 1), time.Now()
-	check(t, server.Start(asynq.NotFoundHandler()))
-	const rings = 3
-	for range rings {
-		select {
-		case rung <- struct{}{}:
-		case <-time.After(time.Minute):
-			t.Fatal("asynq does not wait for the bell")
-		}
-	}
-	close(closed)
-	server.Shutdown()
-	if polls, most := int(counter.polls.Load()), 1+rings+int(time.Since(start)/pollInterval); polls < rings || polls > most {
-		t.Errorf("%d polls for %d rings", polls, rings)
 	}
 }
 

@@ -25,7 +25,7 @@ func TestLinesComeEveryFewSecondsAndWaitingAtOnce(t *testing.T) {
 	for range 2 {
 		d.Update(scheduler.Status{Waiting: "no worker is alive"})
 	}
-	if want := "infer: 42%, genie3 30/90, about 3m20s left on 3 workers\nWaiting: no worker is alive.\n"; out.String() != want {
+	if want := "infer: 42%, genie3 30/90, about 3m20s left on 3 workers\nWaiting: no worker is alive\n"; out.String() != want {
 		t.Errorf("got %q", out.String())
 	}
 }
