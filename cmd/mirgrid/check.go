@@ -31,6 +31,7 @@ cannot be used.`,
 	cmd.Flags().BoolVar(&all, "all", false, "list everything that a note counts")
 	cmd.Flags().IntVar(&loader.Threads, "threads", 0, "use at most this many cores (default all)")
 	matrixFlags(cmd, &options.Matrix)
+	studyFlags(cmd, &options.Matrix)
 	tableFlags(cmd, &loader)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -9,7 +9,7 @@ import (
 )
 
 func evaluateCommand() *cobra.Command {
-	var o evaluate.Options
+	o := evaluate.Defaults()
 	cmd := &cobra.Command{
 		Use:   "evaluate EDGES_OR_INFER_DIR --truth FILE",
 		Short: "Score a network against a gold standard: AUPR and AUROC",

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"mirgrid/jobs/mistake"
 )
@@ -21,10 +24,33 @@ func moreNames(args []string, flags ...*[]string) error {
 	return nil
 }
 
-// ifGiven returns a flag's value, or nil if the command line left it out.
+// ifGiven returns a flag's value, or nil if the command line left it out. It is
+// for a flag whose absence means something that no value does.
 func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
 	if cmd.Flags().Changed(flag) {
 		return value
 	}
 	return nil
+}
+
+// refuseRepeats makes each flag that holds one file or name refuse a second,
+// which would silently replace the first.
+func refuseRepeats(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "string" {
+			flag.Value = singleValue{flag.Value, flag}
+		}
+	})
+}
+
+type singleValue struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (v singleValue) Set(value string) error {
+	if v.flag.Changed && value != v.String() {
+		return errors.New("the flag takes one value, so give it only once")
+	}
+	return v.Value.Set(value)
 }

@@ -34,6 +34,7 @@ func inferCommand() *cobra.Command {
 	flags.IntVar(&o.Bootstrap, "bootstrap", 0, "give each edge's support in this many resamples")
 	flags.BoolVar(&o.MethodMatrices, "matrices", false, "write each method's scores as METHOD.npy")
 	matrixFlags(cmd, &o.Reading)
+	studyFlags(cmd, &o.Reading)
 	return jobCommand(cmd, infer.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Matrices = args
 		return infer.Prepare(d, l, o)

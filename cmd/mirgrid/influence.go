@@ -9,7 +9,7 @@ import (
 )
 
 func influenceCommand() *cobra.Command {
-	var o influence.Options
+	o := influence.Defaults()
 	cmd := &cobra.Command{
 		Use:   "influence EDGES_OR_INFER_DIR",
 		Short: "Rank nodes by how far activation spreads from them",
@@ -21,13 +21,13 @@ func influenceCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.Diseases, "disease", nil, "use the network of the disease with this `name` (repeatable)")
-	flags.StringVar(&o.Combine, "combine", "union", "`how` to join several diseases: union or intersection")
-	minScore := flags.Float64("min-score", influence.DefaultMinScore, "least `score` of an edge; an edge list is only cut if this is given")
+	flags.StringVar(&o.Combine, "combine", o.Combine, "`how` to join several diseases: union or intersection")
+	minScore := flags.Float64("min-score", influence.DefaultMinScore, "least `score` of an edge, or greatest p-value; an edge list is only cut if this is given")
 	flags.StringVar(&o.Weights, "weights", "", "given, optimised or a `constant` (default: given for a column named weight or probability, else 0.01)")
-	flags.StringVar(&o.Expression, "expression", "", "`file` of node and log2 fold change, for optimised weights (default: a study table's own)")
-	flags.StringVar(&o.Model, "model", "cascade", "`model` of diffusion: cascade or threshold")
-	flags.IntVar(&o.Runs, "runs", 10_000, "`number` of Monte Carlo runs")
-	flags.IntVar(&o.Best, "best", 0, "pick the best `K` seeds greedily")
+	flags.StringArrayVar(&o.Expression, "expression", nil, "`file` of node and log2 fold change, for optimised weights (repeatable; default: a study table's own)")
+	flags.StringVar(&o.Model, "model", o.Model, "`model` of diffusion: cascade or threshold")
+	flags.IntVar(&o.Runs, "runs", o.Runs, "`number` of Monte Carlo runs")
+	flags.IntVar(&o.Best, "best", o.Best, "pick the best `K` seeds greedily")
 	flags.StringArrayVar(&o.SNPs, "snps", nil, "add the miRNAs of this `file` of SNP, miRNA and, optionally, gene and disease (repeatable)")
 	flags.StringArrayVar(&o.Targets, "targets", nil, "`file` of miRNA targets, for --snps (repeatable)")
 	flags.StringArrayVar(&o.TFMiRNAs, "tf-mirna", nil, "`file` of TF–miRNA links, for --snps (repeatable)")

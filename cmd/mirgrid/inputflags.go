@@ -8,18 +8,26 @@ import (
 
 // matrixFlags adds the flags of a command that reads a matrix.
 func matrixFlags(cmd *cobra.Command, o *input.MatrixOptions) {
+	defer groupFlags(cmd, matrixGroup)()
 	flags := cmd.Flags()
 	flags.StringVar(&o.Features, "features", "auto", "`where` a matrix has its features: auto, rows or columns")
 	flags.StringVar(&o.Transform, "transform", "auto", "`how` to bring values to a log scale: auto, none, log2 or counts")
 	o.MaxMissing = flags.Float64("max-missing", input.DefaultMaxMissing, "drop a feature that is missing in over this `share` of the samples")
 	o.MinCount = flags.Float64("min-count", input.DefaultMinCount, "drop a feature that is under this `count` in 90% of the samples")
 	flags.BoolVar(&o.Quantile, "quantile", false, "add quantile normalisation")
+}
+
+// studyFlags adds the flags of a command that takes a study table for a matrix.
+func studyFlags(cmd *cobra.Command, o *input.MatrixOptions) {
+	defer groupFlags(cmd, matrixGroup)()
+	flags := cmd.Flags()
 	flags.StringVar(&o.Scoring, "scoring", "average", "`rule` for a study table's ranges of fold change: average, max-min or missing-max")
 	flags.StringVar(&o.Values, "values", "log2", "`scale` of a study table's fold changes: log2 or raw")
 }
 
 // tableFlags adds the flags that say how to read any table and match its names.
 func tableFlags(cmd *cobra.Command, l *input.Loader) {
+	defer groupFlags(cmd, tableGroup)()
 	flags := cmd.Flags()
 	flags.StringVar(&l.Species, "species", "", "keep this `species` in tables that have several (default that of --mirna, else human)")
 	flags.StringVar(&l.Aliases, "aliases", "", "miRBase's aliases `file`, to match accessions and former names")

@@ -19,8 +19,9 @@ func jobCommand(cmd *cobra.Command, a jobs.Analysis, prepare func(d *jobs.Draft,
 		loader  input.Loader
 		options launch.Options
 	)
-	flags := cmd.Flags()
 	outputFlags(cmd, &options)
+	defer groupFlags(cmd, runGroup)()
+	flags := cmd.Flags()
 	flags.Uint64Var(&draft.Seed, "seed", 1, "seed of the random numbers")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "state the shards, time, memory and output size, and stop")
 	flags.BoolVar(&options.Detach, "detach", false, "submit to the cluster, print the job's id and return")
@@ -43,11 +44,13 @@ func outputFlags(cmd *cobra.Command, options *launch.Options) {
 }
 
 func resourceFlags(cmd *cobra.Command, options *launch.Options) {
+	defer groupFlags(cmd, runGroup)()
 	cmd.Flags().IntVar(&options.Threads, "threads", 0, "use at most this many cores (default all)")
 	cmd.Flags().StringVar(&options.Memory, "memory", "", "run shards within this `size`, such as 4GB, and refuse those that need more")
 }
 
 func clusterFlags(cmd *cobra.Command, options *launch.Options) {
+	defer groupFlags(cmd, clusterGroup)()
 	cmd.Flags().StringVar(&options.Redis, "redis", "", "`URL` of the cluster's Redis (default $MIRGRID_REDIS)")
 	cmd.Flags().StringVar(&options.Store, "store", "", "the cluster's store: s3://bucket/prefix or a `directory` (default $MIRGRID_STORE)")
 }

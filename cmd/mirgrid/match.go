@@ -9,7 +9,7 @@ import (
 )
 
 func matchCommand() *cobra.Command {
-	var o match.Options
+	o := match.Defaults()
 	cmd := &cobra.Command{
 		Use:   "match --diseases FILE [--mirna NAME…] -o DIR",
 		Short: "Prioritise the diseases of a set of miRNAs by maximum-weight matching",

@@ -9,7 +9,7 @@ import (
 )
 
 func motifsCommand() *cobra.Command {
-	var o motifs.Options
+	o := motifs.Defaults()
 	cmd := &cobra.Command{
 		Use:   "motifs --diseases FILE -o DIR",
 		Short: "Count the motifs of the miRNA–disease network against random graphs",
@@ -23,7 +23,7 @@ Also ranks the diseases by their squares, and finds shortest paths (DISMIRA).`,
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.Diseases, "diseases", nil, diseasesUsage)
 	flags.StringArrayVar(&o.MiRNAs, "mirna", nil, "keep only the miRNA of this `name` (default all)")
-	flags.IntVar(&o.Random, "random", motifs.DefaultRandom, "compare each network with this many random graphs")
+	flags.IntVar(&o.Random, "random", o.Random, "compare each network with this many random graphs")
 	flags.StringArrayVar(&o.From, "from", nil, "list shortest paths from the disease or miRNA of this `name`")
 	flags.StringArrayVar(&o.To, "to", nil, "end the paths at the disease or miRNA of this `name` (default every disease)")
 

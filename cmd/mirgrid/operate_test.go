@@ -20,7 +20,7 @@ func TestOperate(t *testing.T) {
 		"client interrupted":      (*rig).operateInterruptedClient,
 		"small behind huge":       (*rig).operateSmallBehindHuge,
 		"worker of other version": (*rig).operateOtherVersion,
-		"job of older version": (*rig).operateOlderJob,
+		"job of older version":    (*rig).operateOlderJob,
 		"worker on other store":   (*rig).operateOtherStore,
 		"worker too small":        (*rig).operateMemory,
 		"idle exit":               (*rig).operateIdleExit,

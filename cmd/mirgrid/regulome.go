@@ -11,7 +11,7 @@ import (
 const diseasesUsage = "a `table` of miRNAs' diseases, such as HMDD or miR2Disease"
 
 func regulomeCommand() *cobra.Command {
-	var o regulome.Options
+	o := regulome.Defaults()
 	cmd := &cobra.Command{
 		Use:   "regulome --diseases FILE [TABLES] --mirna|--gene|--tf|--chemical|--disease NAME… -o DIR",
 		Short: "Look up a miRNA, gene, chemical or disease in the literature's tables",

@@ -27,6 +27,8 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, cmd := range commands {
 		cmd.GroupID = title
+		cmd.SetUsageFunc(printUsage)
+		refuseRepeats(cmd)
 		root.AddCommand(cmd)
 	}
 }

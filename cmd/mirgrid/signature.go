@@ -9,7 +9,7 @@ import (
 )
 
 func signatureCommand() *cobra.Command {
-	var o signature.Options
+	o := signature.Defaults()
 	cmd := &cobra.Command{
 		Use:   "signature INFER_DIR --disease NAME…",
 		Short: "Find the miRNA interactions that a class of diseases shares",
@@ -21,7 +21,7 @@ func signatureCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.Diseases, "disease", nil, "`name` of one disease of the class (repeatable)")
 	flags.StringArrayVar(&o.Classes, "classes", nil, "`file` of class and disease, for several classes (repeatable)")
-	flags.Float64Var(&o.MinScore, "min-score", 0.9, "least consensus `score` of an edge")
+	flags.Float64Var(&o.MinScore, "min-score", o.MinScore, "least consensus `score` of an edge")
 	return jobCommand(cmd, signature.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args[1:], &o.Diseases); err != nil {
 			return nil, err

@@ -25,6 +25,9 @@ type Options struct {
 	Score   string // the edge list's column to rank by; "" finds it
 }
 
+// Defaults returns the options of a command line with no flags.
+func Defaults() Options { return Options{} }
+
 type job struct {
 	Methods []method `json:"methods"`
 	Trues   int      `json:"true_pairs"`

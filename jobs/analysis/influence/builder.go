@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -53,28 +54,19 @@ func (b *builder) weigh(edges []edge) {
 
 // readExpression sets the changes from --expression, which outranks a study table's own.
 func (b *builder) readExpression(l *input.Loader, o Options) error {
-	if o.Expression == "" && b.parts[0].change == nil {
+	if len(o.Expression) == 0 && b.parts[0].change == nil {
 		return mistake.Errorf("--weights optimised needs --expression: a file of each node and its log2 fold change")
 	}
-	if o.Expression == "" || len(b.names) == 0 {
+	if len(o.Expression) == 0 || len(b.names) == 0 {
 		return nil
 	}
-	table, err := input.ReadTable(l, o.Expression,
-		input.Column{Role: "node", Headers: []string{"mirna", "id", "name", "gene", "symbol", "feature"}},
-		input.Column{Role: "log2fc", Numeric: true, Headers: []string{"logfc", "log2 fold change", "log fold change", "log2 ratio", "lfc"}})
+	byName, err := readChanges(l, o.Expression)
 	if err != nil {
 		return err
 	}
-	values, err := table.Numbers("log2fc")
-	if err != nil {
-		return err
-	}
-	byName := map[string][]float64{}
-	for r, row := range table.Rows {
-		byName[row[0]] = append(byName[row[0]], values[r])
-	}
+	from := "--expression " + strings.Join(o.Expression, ", ")
 	listed := slices.Sorted(maps.Keys(byName))
-	matches, err := l.Match("the network", b.names, "--expression "+o.Expression, listed)
+	matches, err := l.Match("the network", b.names, from, listed)
 	if err != nil {
 		return err
 	}
@@ -92,12 +84,33 @@ func (b *builder) readExpression(l *input.Loader, o Options) error {
 		change[node] = stat.Mean(own, nil)
 	}
 	if lacking > 0 {
-		l.Notef("%s: it has no value for %s, whose edges get the weight 0", o.Expression, report.Count(lacking, "node"))
+		l.Notef("%s: it has no value for %s, whose edges get the weight 0", from, report.Count(lacking, "node"))
 	}
 	for i := range b.parts {
 		b.parts[i].change = change
 	}
 	return nil
+}
+
+// readChanges returns every log2 fold change that the files give for each name.
+func readChanges(l *input.Loader, paths []string) (map[string][]float64, error) {
+	byName := map[string][]float64{}
+	for _, path := range paths {
+		table, err := input.ReadTable(l, path,
+			input.Column{Role: "node", Headers: []string{"mirna", "id", "name", "gene", "symbol", "feature"}},
+			input.Column{Role: "log2fc", Numeric: true, Headers: []string{"logfc", "log2 fold change", "log fold change", "log2 ratio", "lfc"}})
+		if err != nil {
+			return nil, err
+		}
+		values, err := table.Numbers("log2fc")
+		if err != nil {
+			return nil, err
+		}
+		for r, row := range table.Rows {
+			byName[row[0]] = append(byName[row[0]], values[r])
+		}
+	}
+	return byName, nil
 }
 
 // build lays out the study and, for optimised weights, its flow problems.

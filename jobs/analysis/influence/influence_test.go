@@ -75,7 +75,7 @@ func TestCoverageMatchesCyNetDiff(t *testing.T) {
 func TestOptimisedWeightsMatchScipy(t *testing.T) {
 	path := func(name string) string { return testkit.Shared(t, "reference/influence/flow-"+name+".tsv") }
 	ours := map[string]float64{}
-	for _, row := range run(t, Options{Network: path("edges"), Weights: optimised, Expression: path("expression")}).Table("weights.tsv") {
+	for _, row := range run(t, Options{Network: path("edges"), Weights: optimised, Expression: []string{path("expression")}}).Table("weights.tsv") {
 		ours[row["source"]+" "+row["target"]] = row.Float("weight")
 	}
 	for _, want := range testkit.ReadTable(t, path("weights")) {
@@ -101,7 +101,7 @@ func TestWhichWeightsAnEdgeListGets(t *testing.T) {
 		{"B A 0.1\nA B 0.2\nA A 1\nB A 0.3\n", Options{Weights: given}, "A B 0.2, B A 0.3"},
 		{"source,target,score\nA,B,0.5\nB,C,0.4\n", Options{MinScore: &half}, "A B 0.01"},
 		{"source,target,pvalue\nA,B,0.001\nB,C,0.99\nC,D,NA\n", Options{MinScore: &half}, "A B 0.01"},
-		{"A\tC\nB\tC\nD\tC\n", Options{Weights: "Optimized", Expression: file(t, "id,logFC,p\na,1,0\nb,-1,0\nb,-3,0\nc,1,0\nd,NA,1\n")}, "A C 0.2, B C 0.4, D C 0"},
+		{"A\tC\nB\tC\nD\tC\n", Options{Weights: "Optimized", Expression: []string{file(t, "id,logFC,p\na,1,0\nb,-1,0\n"), file(t, "id,logFC,p\nb,-3,0\nc,1,0\nd,NA,1\n")}}, "A C 0.2, B C 0.4, D C 0"},
 	} {
 		c.Network = file(t, c.list)
 		expect(t, run(t, c.Options), "weights.tsv", "source target weight", c.want)
@@ -213,9 +213,9 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		`--weights is "2"`:           {Network: plain, Weights: "2"},
 		`--weights is "nan"`:         {Network: plain, Weights: "NaN"},
 		"needs --expression":         {Network: plain, Weights: optimised},
-		"0 of 2 names matched":       {Network: plain, Weights: optimised, Expression: file(t, "node,log2fc\nQ,1\n")},
+		"0 of 2 names matched":       {Network: plain, Weights: optimised, Expression: []string{file(t, "node,log2fc\nQ,1\n")}},
 		"best where it is lowest":    {Network: file(t, "source,target,fdr\nA,B,0.01\n"), Weights: given},
-		"--expression is only used":  {Network: plain, Expression: plain},
+		"--expression is only used":  {Network: plain, Expression: []string{plain}},
 		"has only 2 nodes":           {Network: plain, Best: 3},
 		"--runs is -1":               {Network: plain, Runs: -1},
 		`--model is "sir"`:           {Network: plain, Model: "sir"},

@@ -21,11 +21,16 @@ type Options struct {
 	Combine    string
 	MinScore   *float64 // nil keeps all of an edge list, and cuts a folder at DefaultMinScore
 	Weights    string   // given, optimised or a constant; "" lets the network decide
-	Expression string
+	Expression []string
 	Model      string
 	Runs, Best int
 
 	SNPs, Targets, TFMiRNAs []string
+}
+
+// Defaults returns the options of a command line with no flags.
+func Defaults() Options {
+	return Options{Combine: union, Model: string(diffusion.Cascade), Runs: 10_000}
 }
 
 // DefaultMinScore is where a folder's consensus is cut.
@@ -111,7 +116,7 @@ func (o *Options) check() error {
 		return mistake.Errorf("--best is %d; it must be from 0 to %d", o.Best, maxSeeds)
 	case o.MinScore != nil && math.IsNaN(*o.MinScore):
 		return mistake.Errorf("--min-score must be a number")
-	case o.Expression != "" && o.Weights != optimised:
+	case len(o.Expression) > 0 && o.Weights != optimised:
 		return mistake.Errorf("--expression is only used by --weights optimised; add that, or leave it out")
 	case len(o.SNPs) > 0 && len(o.Targets) == 0:
 		return mistake.Errorf("--snps needs --targets, and --tf-mirna for the links through transcription factors")

@@ -23,6 +23,9 @@ type Options struct {
 	MiRNAs   []string // none means all
 }
 
+// Defaults returns the options of a command line with no flags.
+func Defaults() Options { return Options{} }
+
 type job struct {
 	Table        jobs.Input[*literature.Table] `json:"diseases"`
 	Associations int                           `json:"associations"`

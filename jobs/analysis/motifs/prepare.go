@@ -10,9 +10,6 @@ import (
 	"mirgrid/jobs/mistake"
 )
 
-// DefaultRandom is the default number of random graphs.
-const DefaultRandom = 1000
-
 const (
 	maxRandom = 1_000_000
 	// maxNodes makes a matrix of 50 MB.
@@ -27,6 +24,9 @@ type Options struct {
 	Random   int
 	From, To []string
 }
+
+// Defaults returns the options of a command line with no flags.
+func Defaults() Options { return Options{Random: 1000} }
 
 // Prepare reads the associations and builds both networks.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {

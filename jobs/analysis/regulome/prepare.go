@@ -20,6 +20,9 @@ type Options struct {
 	MiRNA, Gene, TF, Chemical, Disease []string
 }
 
+// Defaults returns the options of a command line with no flags.
+func Defaults() Options { return Options{} }
+
 // profile is the query about miRNAs. The others are named in kinds.
 const profile = "mirna"
 

@@ -22,6 +22,9 @@ type Options struct {
 	MinScore float64
 }
 
+// Defaults returns the options of a command line with no flags.
+func Defaults() Options { return Options{MinScore: 0.9} }
+
 // Prepare reads the classes and their diseases' scores.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err := network.CheckMinScore(o.MinScore); err != nil {
