@@ -28,7 +28,7 @@ type modelHeader struct {
 	MiRNAs  []string `cbor:"mirnas"`
 }
 
-// geneModel is a formula as it is stored.
+// geneModel is a formula as it is stored: an array, so the order of the fields is part of the format.
 type geneModel struct {
 	_            struct{} `cbor:",toarray"`
 	Gene         string
