@@ -7,7 +7,7 @@ import (
 
 // Number is an element of an Array.
 type Number interface {
-	~int8 | ~int16 | ~int32 | ~int64 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
+	~int8 | ~uint8 | ~int16 | ~int32 | ~int64 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
 }
 
 // Array is a slice that is stored as its raw little-endian bytes, which is

@@ -70,11 +70,11 @@ func benchForest(b *bench) error {
 }
 
 func breastRows() ([][]float64, error) {
-	breast, err := input.ReadMatrix(new(input.Loader), []string{shared(breastMatrix)}, input.MatrixOptions{})
+	breast, err := input.ReadMatrices(new(input.Loader), []string{shared(breastMatrix)}, input.MatrixDefaults())
 	if err != nil {
 		return nil, err
 	}
-	return breast.Rows(), nil
+	return breast[0].Rows(), nil
 }
 
 // timeFit leaves out the ranking of the regulators, which thousands of targets share.

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mirgrid/cmd/internal/launch"
+	"mirgrid/jobs/analysis/check"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/mistake"
 )
@@ -15,7 +16,7 @@ import (
 func checkCommand() *cobra.Command {
 	var (
 		loader  input.Loader
-		options input.CheckOptions
+		options = check.Defaults()
 		all     bool
 	)
 	cmd := &cobra.Command{
@@ -30,15 +31,15 @@ cannot be used.`,
 	cmd.Flags().StringVar(&options.As, "as", "", "read the files as this `kind`: "+strings.Join(input.Kinds(), ", "))
 	cmd.Flags().BoolVar(&all, "all", false, "list everything that a note counts")
 	cmd.Flags().IntVar(&loader.Threads, "threads", 0, "use at most this many cores (default all)")
-	matrixFlags(cmd, &options.Matrix)
-	studyFlags(cmd, &options.Matrix)
+	matrixFlags(cmd, &options.Cohort)
+	studyFlags(cmd, &options.Cohort)
 	tableFlags(cmd, &loader)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		loader.Stdin = cmd.InOrStdin()
 		var faults []string
 		for _, path := range paths {
-			finding, err := launch.Interruptibly(cmd.Context(), func() (input.Finding, error) { return input.Check(&loader, path, options) })
+			finding, err := launch.Interruptibly(cmd.Context(), func() (input.Finding, error) { return check.File(&loader, path, options) })
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}

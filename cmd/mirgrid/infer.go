@@ -33,8 +33,8 @@ func inferCommand() *cobra.Command {
 	flags.IntVar(&o.Top, "top", o.Top, "list at most this many edges; 0 for all")
 	flags.IntVar(&o.Bootstrap, "bootstrap", 0, "give each edge's support in this many resamples")
 	flags.BoolVar(&o.MethodMatrices, "matrices", false, "write each method's scores as METHOD.npy")
-	matrixFlags(cmd, &o.Reading)
-	studyFlags(cmd, &o.Reading)
+	matrixFlags(cmd, &o.Cohort)
+	studyFlags(cmd, &o.Cohort)
 	return jobCommand(cmd, infer.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Matrices = args
 		return infer.Prepare(d, l, o)

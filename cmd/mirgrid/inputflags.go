@@ -3,26 +3,27 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"mirgrid/jobs/analysis"
 	"mirgrid/jobs/input"
 )
 
 // matrixFlags adds the flags of a command that reads a matrix.
-func matrixFlags(cmd *cobra.Command, o *input.MatrixOptions) {
+func matrixFlags(cmd *cobra.Command, o *analysis.CohortOptions) {
 	defer groupFlags(cmd, matrixGroup)()
 	flags := cmd.Flags()
-	flags.StringVar(&o.Features, "features", "auto", "`where` a matrix has its features: auto, rows or columns")
-	flags.StringVar(&o.Transform, "transform", "auto", "`how` to bring values to a log scale: auto, none, log2 or counts")
-	o.MaxMissing = flags.Float64("max-missing", input.DefaultMaxMissing, "drop a feature that is missing in over this `share` of the samples")
-	o.MinCount = flags.Float64("min-count", input.DefaultMinCount, "drop a feature that is under this `count` in 90% of the samples")
+	flags.StringVar(&o.Features, "features", o.Features, "`where` a matrix has its features: auto, rows or columns")
+	flags.StringVar(&o.Transform, "transform", o.Transform, "`how` to bring values to a log scale: auto, none, log2 or counts")
+	flags.Float64Var(&o.MaxMissing, "max-missing", o.MaxMissing, "drop a feature that is missing in over this `share` of the samples")
+	flags.Float64Var(&o.MinCount, "min-count", o.MinCount, "drop a feature that is under this `count` in 90% of the samples")
 	flags.BoolVar(&o.Quantile, "quantile", false, "add quantile normalisation")
 }
 
 // studyFlags adds the flags of a command that takes a study table for a matrix.
-func studyFlags(cmd *cobra.Command, o *input.MatrixOptions) {
+func studyFlags(cmd *cobra.Command, o *analysis.CohortOptions) {
 	defer groupFlags(cmd, matrixGroup)()
 	flags := cmd.Flags()
-	flags.StringVar(&o.Scoring, "scoring", "average", "`rule` for a study table's ranges of fold change: average, max-min or missing-max")
-	flags.StringVar(&o.Values, "values", "log2", "`scale` of a study table's fold changes: log2 or raw")
+	flags.StringVar(&o.Scoring, "scoring", o.Scoring, "`rule` for a study table's ranges of fold change: average, max-min or missing-max")
+	flags.StringVar(&o.Values, "values", o.Values, "`scale` of a study table's fold changes: log2 or raw")
 }
 
 // tableFlags adds the flags that say how to read any table and match its names.

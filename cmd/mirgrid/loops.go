@@ -28,9 +28,9 @@ that takes a matrix, a table or a name can be repeated.`,
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.MiRNA, "mirna", nil, "the miRNA matrix's `file`")
 	flags.StringArrayVar(&o.MRNA, "mrna", nil, "the mRNA matrix's `file`")
-	flags.StringVar(&o.Samples, "samples", "", "the sample sheet's `file`, with the samples of both matrices")
-	flags.StringVar(&o.Contrast, "contrast", "", "the groups to compare, as `COLUMN:CASE:CONTROL`")
-	flags.StringSliceVar(&o.Covariates, "covariates", nil, "adjust for these `columns` of the sheet; add :category or :number to say which one is")
+	flags.StringVar(&o.Cohort.Samples, "samples", "", "the sample sheet's `file`, with the samples of both matrices")
+	flags.StringVar(&o.Cohort.Contrast, "contrast", "", "the groups to compare, as `COLUMN:CASE:CONTROL`")
+	flags.StringSliceVar(&o.Cohort.Covariates, "covariates", nil, "adjust for these `columns` of the sheet; add :category or :number to say which one is")
 	flags.StringVar(&o.Surrogates, "surrogates", o.Surrogates, "the `number` of hidden variables to adjust for, or auto; 0 turns them off")
 	flags.IntVar(&o.Permutations, "permutations", o.Permutations, "count the hidden variables by this many permutations")
 	flags.StringArrayVar(&o.Targets, "targets", nil, "a `table` of miRNAs' targets; miRTarBase's count as validated")
@@ -45,7 +45,7 @@ that takes a matrix, a table or a name can be repeated.`,
 	flags.StringSliceVar(&o.Involving, "involving", nil, "list only the loops that hold one of these `names`")
 	flags.BoolVar(&o.Exclusive, "exclusive", false, "with --involving, all three of a loop's molecules must be named")
 	flags.IntVar(&o.Top, "top", o.Top, "list at most this many loops")
-	matrixFlags(cmd, &o.Matrix)
+	matrixFlags(cmd, &o.Cohort)
 
 	return jobCommand(cmd, loops.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args, &o.Involving); err != nil {

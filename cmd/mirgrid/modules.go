@@ -27,7 +27,7 @@ must share their samples. Every flag that takes a file can be repeated.`,
 	flags.IntVar(&o.Size, "size", o.Size, "select this many genes for each miRNA")
 	flags.StringArrayVar(&o.PPI, "ppi", nil, "test each module for the protein interactions in this `table`")
 	flags.StringArrayVar(&o.GeneSets, "gene-sets", nil, "test each module for the sets of this `GMT` file")
-	matrixFlags(cmd, &o.Matrix)
+	matrixFlags(cmd, &o.Cohort)
 
 	return jobCommand(cmd, modules.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args); err != nil {

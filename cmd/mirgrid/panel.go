@@ -9,7 +9,7 @@ import (
 )
 
 func panelCommand() *cobra.Command {
-	var o panel.Options
+	o := panel.Defaults()
 	cmd := &cobra.Command{
 		Use:   "panel LIST_OR_ENRICH_DIR... --mirna FILE --samples FILE [--group COLUMN] [--survival TIME:EVENT] -o DIR",
 		Short: "Test whether a set of miRNAs tells groups apart or splits survival",
@@ -22,10 +22,10 @@ and compares them by Kaplan–Meier curves and the log-rank test.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.MiRNA, "mirna", nil, "the miRNA matrix's `file`")
-	flags.StringVar(&o.Samples, "samples", "", "the sample sheet's `file`")
+	flags.StringVar(&o.Cohort.Samples, "samples", "", "the sample sheet's `file`")
 	flags.StringVar(&o.Group, "group", "", "the sheet's `column` of groups to tell apart")
 	flags.StringVar(&o.Survival, "survival", "", "the sheet's columns of follow-up time and event (1 or 0), as `TIME:EVENT`")
-	matrixFlags(cmd, &o.Matrix)
+	matrixFlags(cmd, &o.Cohort)
 
 	return jobCommand(cmd, panel.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		o.Lists = args

@@ -9,7 +9,7 @@ import (
 )
 
 func predictCommand() *cobra.Command {
-	var o predict.Options
+	o := predict.Defaults()
 	cmd := &cobra.Command{
 		Use:   "predict --mirna FILE (--mrna FILE | --from MODEL_DIR) -o DIR",
 		Short: "Predict each gene's expression from the miRNAs",
@@ -29,11 +29,11 @@ folder. With --from, applies a saved model to the miRNAs of another cohort; add
 	flags.StringVar(&o.Folds, "folds", "", "the `number` of folds, or loo to leave one sample out at a time (default 10)")
 	pEnter := flags.Float64("p-enter", 0, "the `p-value` below which a miRNA enters (default 0.05 / number of miRNAs)")
 	flags.StringArrayVar(&o.Targets, "targets", nil, "mark the pairs that this `table` of miRNAs' targets lists")
-	flags.StringVar(&o.Samples, "samples", "", "the sample sheet's `file`")
-	flags.StringVar(&o.Contrast, "contrast", "", "compare two groups in real and predicted values, as `COLUMN:CASE:CONTROL`")
+	flags.StringVar(&o.Cohort.Samples, "samples", "", "the sample sheet's `file`")
+	flags.StringVar(&o.Cohort.Contrast, "contrast", "", "compare two groups in real and predicted values, as `COLUMN:CASE:CONTROL`")
 	topGenes := flags.Int("top-genes", 0, "compare this `number` of the most differential genes (default 200)")
 	flags.StringArrayVar(&o.GeneSets, "gene-sets", nil, "compare the enriched sets of this `GMT` file too")
-	matrixFlags(cmd, &o.Matrix)
+	matrixFlags(cmd, &o.Cohort)
 
 	return jobCommand(cmd, predict.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
 		if err := moreNames(args); err != nil {

@@ -16,6 +16,7 @@ import (
 	"mirgrid/jobs/analysis/predict"
 	"mirgrid/jobs/analysis/regulome"
 	"mirgrid/jobs/analysis/signature"
+	"mirgrid/jobs/internal/cohort"
 )
 
 // All is every analysis of this build.
@@ -33,3 +34,6 @@ var All = []jobs.Analysis{
 	match.Analysis,
 	motifs.Analysis,
 }
+
+// CohortOptions lets the commands share the flags of the analyses that read a matrix.
+type CohortOptions = cohort.Options

@@ -16,6 +16,8 @@ import (
 type CheckOptions struct {
 	As     string // one of Kinds, or "" to tell from the content
 	Matrix MatrixOptions
+	// Prepare makes of a file's values what an analysis would.
+	Prepare func([]*RawMatrix) (*Matrix, error)
 }
 
 // Finding is how a file is read.
@@ -56,8 +58,7 @@ func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 	if o.As != "" && !slices.Contains(Kinds(), o.As) {
 		return c, mistake.Errorf("--as is %q; it must be one of %s", o.As, strings.Join(Kinds(), ", "))
 	}
-	options, err := o.Matrix.settled()
-	if err != nil {
+	if err := o.Matrix.check(); err != nil {
 		return c, err
 	}
 	before := len(l.Log.Notes)
@@ -65,7 +66,7 @@ func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 		if c.Kind = o.As; o.As == "" {
 			c.Kind = kindOf(f)
 		}
-		return kinds[slices.Index(Kinds(), c.Kind)].read(f, options)
+		return kinds[slices.Index(Kinds(), c.Kind)].read(f, o)
 	})
 	if c.Notes = l.Log.Notes[before:]; err == nil {
 		c.Summary = summary
@@ -76,7 +77,7 @@ func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 // kind is a kind of file, and how to read one and sum it up.
 type kind struct {
 	name, title string
-	read        func(*file, MatrixOptions) (string, error)
+	read        func(*file, CheckOptions) (string, error)
 }
 
 // Kinds returns the kinds of file that Check knows.
@@ -91,18 +92,18 @@ func Kinds() []string {
 var kinds = []kind{
 	{"matrix", "matrix", checkMatrix},
 	{"study", "study table", checkMatrix},
-	{"samples", "sample sheet", func(f *file, _ MatrixOptions) (string, error) {
+	{"samples", "sample sheet", func(f *file, _ CheckOptions) (string, error) {
 		t, err := readSheet(f)
 		if err != nil {
 			return "", err
 		}
 		return record.Count(len(t.Rows), "sample") + "; columns " + record.FirstOf(t.Header, 30), nil
 	}},
-	{"list", "list", func(f *file, _ MatrixOptions) (string, error) {
+	{"list", "list", func(f *file, _ CheckOptions) (string, error) {
 		list, err := readList(f)
 		return record.Count(len(list), "name") + ": " + record.Examples(list), err
 	}},
-	{"gene-sets", "gene sets (GMT)", func(f *file, _ MatrixOptions) (string, error) {
+	{"gene-sets", "gene sets (GMT)", func(f *file, _ CheckOptions) (string, error) {
 		sets, err := readGMT(f)
 		var genes []string
 		for _, s := range sets {
@@ -111,7 +112,7 @@ var kinds = []kind{
 		return record.Count(len(sets), "set") + " of " + record.Count(len(seq.Distinct(genes)), "gene"), err
 	}},
 	{"edges", "edge list", checkEdges},
-	{"targets", "miRNA targets", func(f *file, _ MatrixOptions) (string, error) {
+	{"targets", "miRNA targets", func(f *file, _ CheckOptions) (string, error) {
 		t, err := readTargets(f, true)
 		if err != nil {
 			return "", err
@@ -122,7 +123,7 @@ var kinds = []kind{
 	{"tf-mirna", "TF–miRNA links", checkLinks(tfMiRNATable, "TF", "miRNA")},
 	{"diseases", "miRNA–disease links", checkLinks(diseaseTable, "miRNA", "disease")},
 	{"chemicals", "miRNA–chemical links", checkLinks(chemicalTable, "miRNA", "chemical")},
-	{"ppi", "protein interactions", func(f *file, _ MatrixOptions) (string, error) {
+	{"ppi", "protein interactions", func(f *file, _ CheckOptions) (string, error) {
 		t, err := readLinkTable(f, ppiTable)
 		if err != nil {
 			return "", err
@@ -130,7 +131,7 @@ var kinds = []kind{
 		s := mergeLinks([]*linkRows{t}, true)
 		return record.Count(len(s.Links), "pair") + " of " + record.Count(len(s.Sources), "protein"), nil
 	}},
-	{"pathway-edges", "pathway edges", func(f *file, _ MatrixOptions) (string, error) {
+	{"pathway-edges", "pathway edges", func(f *file, _ CheckOptions) (string, error) {
 		t, err := readTable(f, pathwayColumns)
 		if err != nil {
 			return "", err
@@ -141,11 +142,11 @@ var kinds = []kind{
 		}
 		return record.Count(edges, "edge") + " in " + record.Count(len(pathways), "pathway"), nil
 	}},
-	{"snps", "SNP table", func(f *file, _ MatrixOptions) (string, error) {
+	{"snps", "SNP table", func(f *file, _ CheckOptions) (string, error) {
 		snps, err := readSNPs(f)
 		return record.Count(len(snps), "row"), err
 	}},
-	{"families", "TargetScan's families (--families)", func(f *file, _ MatrixOptions) (string, error) {
+	{"families", "TargetScan's families (--families)", func(f *file, _ CheckOptions) (string, error) {
 		info, err := readFamilies(f)
 		if err != nil {
 			return "", err
@@ -156,35 +157,39 @@ var kinds = []kind{
 		}
 		return record.Count(len(seq.Distinct(all)), "family"), nil
 	}},
-	{"aliases", "miRBase's aliases (--aliases)", func(f *file, _ MatrixOptions) (string, error) {
+	{"aliases", "miRBase's aliases (--aliases)", func(f *file, _ CheckOptions) (string, error) {
 		n, err := readAliases(f, &names.Registry{})
 		return record.Count(n, "accession"), err
 	}},
-	{"mirbase", "miRBase's GFF3 (--mirbase)", func(f *file, _ MatrixOptions) (string, error) {
+	{"mirbase", "miRBase's GFF3 (--mirbase)", func(f *file, _ CheckOptions) (string, error) {
 		n, err := readGFF(f, &names.Registry{})
 		return record.Count(n, "mature form"), err
 	}},
-	{"table", "table of no kind that mirgrid knows (see --as)", func(f *file, _ MatrixOptions) (string, error) {
+	{"table", "table of no kind that mirgrid knows (see --as)", func(f *file, _ CheckOptions) (string, error) {
 		rows := 0
 		err := newLayout(f, nil, firstFullRow(f.Head), false).each(f, func(table.Row) error { rows++; return nil })
 		return record.Count(rows, "row") + ", the first being " + record.FirstOf(f.Head[firstFullRow(f.Head)].Cells, 6), err
 	}},
 }
 
-func checkMatrix(f *file, o MatrixOptions) (string, error) {
-	g, err := readGrid(f, o)
+func checkMatrix(f *file, o CheckOptions) (string, error) {
+	g, err := readGrid(f, o.Matrix)
 	if err != nil {
 		return "", err
 	}
-	m, err := assemble(f.Loader, []*grid{g}, o)
+	raw, err := assemble(f.Loader, []*RawMatrix{g}, o.Matrix)
+	if err != nil {
+		return "", err
+	}
+	m, err := o.Prepare(raw)
 	if err != nil {
 		return "", err
 	}
 	f.Notef("features %s; samples %s", record.Examples(m.Features), record.Examples(m.Samples))
-	return m.shape(), nil
+	return m.Shape(), nil
 }
 
-func checkEdges(f *file, _ MatrixOptions) (string, error) {
+func checkEdges(f *file, _ CheckOptions) (string, error) {
 	e, err := readEdges(f)
 	if err != nil {
 		return "", err
@@ -196,8 +201,8 @@ func checkEdges(f *file, _ MatrixOptions) (string, error) {
 	return summary, nil
 }
 
-func checkLinks(kind linkKind, source, target string) func(*file, MatrixOptions) (string, error) {
-	return func(f *file, _ MatrixOptions) (string, error) {
+func checkLinks(kind linkKind, source, target string) func(*file, CheckOptions) (string, error) {
+	return func(f *file, _ CheckOptions) (string, error) {
 		t, err := readLinkTable(f, kind)
 		if err != nil {
 			return "", err
@@ -210,7 +215,7 @@ func summarise(s *Links, source, target string) string {
 	var signs [BothSigns + 1]int
 	validated, cited := 0, 0
 	for _, link := range s.Links {
-		if signs[link.Sign]++; link.Validated {
+		if signs[link.Sign()]++; link.Mark&Validated != 0 {
 			validated++
 		}
 		cited += min(len(link.PMIDs), 1)

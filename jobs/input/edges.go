@@ -51,7 +51,7 @@ func readEdges(f *file) (*EdgeList, error) {
 	}
 	e := &EdgeList{Path: f.path, Header: y.header.Cells != nil}
 	numeric, format := numericColumns(f, y, e)
-	var nodes [2]interner
+	var nodes [2]numbering
 	var remarks []string
 	err = y.each(f, func(row table.Row) error {
 		source, target := row.Cell(y.at[0]), row.Cell(y.at[1])
@@ -84,7 +84,7 @@ func readEdges(f *file) (*EdgeList, error) {
 }
 
 // number sorts the names of the sources and the targets into one list, and points the edges there.
-func (e *EdgeList) number(nodes *[2]interner) {
+func (e *EdgeList) number(nodes *[2]numbering) {
 	var moved [][]int32
 	e.Nodes, moved = unify(func(name string) string { return name }, &nodes[0], &nodes[1])
 	for i := range e.Source {

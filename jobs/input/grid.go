@@ -13,14 +13,13 @@ import (
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
 	"mirgrid/jobs/internal/seq"
-	"mirgrid/jobs/internal/stat/normalise"
 	"mirgrid/jobs/record"
 )
 
 // readGrid reads one file as features × samples, sorted by name, with NaN for
 // what is missing. A study table gives only its records.
-func readGrid(f *file, o MatrixOptions) (*grid, error) {
-	g := &grid{paths: []string{f.path}}
+func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
+	g := &RawMatrix{paths: []string{f.path}}
 	var err error
 	if y, ok := studyLayout(f); ok {
 		g.Study = true
@@ -145,7 +144,7 @@ func (a axis) sorted() []int {
 // summaryRow is the name of a row that sums up the others, or of the reads that no feature has.
 var summaryRow = regexp.MustCompile(`^((?i:(grand )?totals?:?)|Sum|Mean|Average|sum|mean|average|SUM|__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous))$`)
 
-func sortSamples(l *Loader, g *grid, a axis) error {
+func sortSamples(l *Loader, g *RawMatrix, a axis) error {
 	var order []int
 	var summaries []string
 	for _, i := range a.sorted() {
@@ -160,15 +159,15 @@ func sortSamples(l *Loader, g *grid, a axis) error {
 			order = append(order, i)
 		}
 	}
-	l.NoteItems(g.name(), "dropped", "summary "+a.unit, "", summaries)
-	g.keepSamples(order)
+	l.NoteItems(g.Name(), "dropped", "summary "+a.unit, "", summaries)
+	g.KeepSamples(order)
 	return nil
 }
 
 // sortFeatures sorts the features, drops those with no name, and keeps the one
 // with the highest mean among those of one name. Names that have become dates
 // may have been different genes, so they stay apart.
-func sortFeatures(l *Loader, g *grid, a axis) {
+func sortFeatures(l *Loader, g *RawMatrix, a axis) {
 	var order, nameless []int
 	var summaries, repeated, dates []string
 	amongSymbols := names.Share(a.names, isInteger) < 0.2
@@ -185,7 +184,7 @@ func sortFeatures(l *Loader, g *grid, a axis) {
 		if len(same) > 1 {
 			places := seq.Pick(a.places, same)
 			slices.SortStableFunc(same, func(i, j int) int {
-				return cmp.Or(cmp.Compare(normalise.Mean(g.Row(j)), normalise.Mean(g.Row(i))), slices.Compare(g.Row(j), g.Row(i)))
+				return cmp.Or(cmp.Compare(seq.Mean(g.Row(j)), seq.Mean(g.Row(i))), slices.Compare(g.Row(j), g.Row(i)))
 			})
 			if !table.IsMissing(name) && !isDate(name) {
 				repeated = append(repeated, fmt.Sprintf("%s (%s; kept %d)", name, strings.Join(numbered(a.unit, places), ", "), a.places[same[0]]))
@@ -208,21 +207,21 @@ func sortFeatures(l *Loader, g *grid, a axis) {
 		}
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(g.Features[i], g.Features[j]) })
-	g.keepFeatures(order)
+	g.KeepFeatures(order)
 	slices.Sort(nameless)
-	l.NoteItems(g.name(), "dropped", "feature", "with no name", numbered(a.unit, nameless))
-	l.NoteItems(g.name(), "dropped", "summary "+a.unit, "", summaries)
-	l.NoteItems(g.name(), "kept the highest mean of", "repeated feature", "", repeated)
-	noteDates(l, g.name(), dates)
+	l.NoteItems(g.Name(), "dropped", "feature", "with no name", numbered(a.unit, nameless))
+	l.NoteItems(g.Name(), "dropped", "summary "+a.unit, "", summaries)
+	l.NoteItems(g.Name(), "kept the highest mean of", "repeated feature", "", repeated)
+	noteDates(l, g.Name(), dates)
 }
 
 // isXenaMiRNA reports whether a matrix is one of UCSC Xena's of mature miRNAs, where NA means no reads.
-func isXenaMiRNA(y *matrixLayout, g *grid) bool {
+func isXenaMiRNA(y *matrixLayout, g *RawMatrix) bool {
 	return names.Share(g.Features, names.IsAccession) > 0.9 && !slices.ContainsFunc(g.Values, func(v float64) bool { return v < 0 }) &&
 		(strings.EqualFold(y.header.Cell(0), "sample") || names.Share(g.Samples, func(s string) bool { return strings.HasPrefix(s, "TCGA") }) > 0.9)
 }
 
-func zeroMissing(l *Loader, g *grid) {
+func zeroMissing(l *Loader, g *RawMatrix) {
 	n := 0
 	for i, v := range g.Values {
 		if math.IsNaN(v) {
@@ -230,7 +229,7 @@ func zeroMissing(l *Loader, g *grid) {
 			n++
 		}
 	}
-	if g.xena = true; n > 0 {
-		l.Notef("%s: read %s as 0, since in a Xena miRNA matrix NA means no reads", g.name(), record.Count(n, "missing cell"))
+	if g.Xena = true; n > 0 {
+		l.Notef("%s: read %s as 0, since in a Xena miRNA matrix NA means no reads", g.Name(), record.Count(n, "missing cell"))
 	}
 }

@@ -1,4 +1,4 @@
-package input
+package input_test
 
 import (
 	"fmt"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/mistake"
 )
 
@@ -106,18 +108,18 @@ func (c cells) transposed() cells {
 	return out
 }
 
-func readMatrix(t testing.TB, o MatrixOptions, contents ...string) (*Matrix, *Loader, error) {
+func readMatrix(t testing.TB, o cohort.Options, contents ...string) (*input.Matrix, *input.Loader, error) {
 	t.Helper()
 	var paths []string
 	for i, content := range contents {
 		paths = append(paths, write(t, fmt.Sprintf("m%d.txt", i), content))
 	}
-	l := &Loader{}
-	m, err := ReadMatrix(l, paths, o)
+	l := &input.Loader{}
+	m, err := prepared(l, paths, o)
 	return m, l, err
 }
 
-func matrixOf(t testing.TB, o MatrixOptions, contents ...string) (*Matrix, *Loader) {
+func matrixOf(t testing.TB, o cohort.Options, contents ...string) (*input.Matrix, *input.Loader) {
 	t.Helper()
 	m, l, err := readMatrix(t, o, contents...)
 	if err != nil {
@@ -126,7 +128,7 @@ func matrixOf(t testing.TB, o MatrixOptions, contents ...string) (*Matrix, *Load
 	return m, l
 }
 
-func wantSame(t testing.TB, got, want *Matrix) {
+func wantSame(t testing.TB, got, want *input.Matrix) {
 	t.Helper()
 	if !slices.Equal(got.Features, want.Features) || !slices.Equal(got.Samples, want.Samples) || !slices.Equal(got.Values, want.Values) {
 		t.Errorf("got %q × %q\n%.5g\nwant %q × %q\n%.5g", got.Features, got.Samples, got.Row(0), want.Features, want.Samples, want.Row(0))
@@ -149,7 +151,7 @@ func wantMistake(t testing.TB, err error, parts ...string) {
 	wantParts(t, err.Error(), parts)
 }
 
-func wantNoted(t testing.TB, l *Loader, parts ...string) {
+func wantNoted(t testing.TB, l *input.Loader, parts ...string) {
 	t.Helper()
 	wantParts(t, fmt.Sprint(l.Log.Notes), parts)
 }
@@ -161,4 +163,20 @@ func wantParts(t testing.TB, text string, parts []string) {
 			t.Errorf("%q is not in: %s", part, text)
 		}
 	}
+}
+
+// with returns the default options, changed.
+func with(change func(*cohort.Options)) cohort.Options {
+	o := cohort.Defaults()
+	change(&o)
+	return o
+}
+
+// prepared reads a matrix as an analysis gets it.
+func prepared(l *input.Loader, paths []string, o cohort.Options) (*input.Matrix, error) {
+	c, err := cohort.Read(l, paths, o)
+	if err != nil {
+		return nil, err
+	}
+	return &c.Matrix, nil
 }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -19,13 +20,47 @@ const (
 	BothSigns Sign = Activates | Represses
 )
 
-// Link is all that some tables say about one pair.
+// Direction is +1 or −1, or 0 for a pair with no sign or with both.
+func (s Sign) Direction() int {
+	switch s {
+	case Activates:
+		return 1
+	case Represses:
+		return -1
+	}
+	return 0
+}
+
+// Mark holds all that some rows say of one pair: its Sign, and how it is known.
+type Mark uint8
+
+// The ways in which a miRNA's target is known.
+const (
+	Predicted Mark = 4 // a table of predictions lists it
+	Validated Mark = 8 // a table of experiments, such as miRTarBase, lists it
+)
+
+// Sign returns the direction that the rows give.
+func (m Mark) Sign() Sign { return Sign(m) & BothSigns }
+
+// Evidence says how a miRNA's target is known, or nothing where it is no target.
+func (m Mark) Evidence() string {
+	switch m & (Predicted | Validated) {
+	case Predicted:
+		return "predicted"
+	case Validated:
+		return "validated"
+	case Predicted | Validated:
+		return "both"
+	}
+	return ""
+}
+
+// Link is what one or more rows say about a pair.
 type Link struct {
 	Source, Target int32 // in Links.Sources and Links.Targets
-	Sign           Sign
-	Predicted      bool  // a target table other than miRTarBase lists it
-	Validated      bool  // miRTarBase lists it
-	PMIDs          []int // distinct and ascending; none if the table gives none
+	Mark
+	PMIDs []int // distinct and ascending once merged; none if the table gives none
 }
 
 // Links is the union of some tables of pairs. Names that differ only in case or
@@ -45,40 +80,23 @@ func (s *Links) From(source int) []Link {
 	return s.Links[start(source):start(source+1)]
 }
 
-// Flags of a row, beside its Sign.
-const (
-	predicted = 4 << iota
-	validated
-)
-
-// linkRow is one row of a table, with one of its PMIDs or 0.
-type linkRow struct {
-	source, target, pmid int32
-	flags                uint8
-}
-
 // linkRows holds a table's rows until they are merged.
 type linkRows struct {
-	sources, targets interner
-	rows             []linkRow
+	sources, targets numbering
+	rows             []Link
 	from             *file // which tells how many rows are to come
 }
 
-func (t *linkRows) add(source, target string, pmids []int32, flags uint8) {
-	row := linkRow{source: t.sources.id(source), target: t.targets.id(target), flags: flags}
-	if len(pmids) == 0 {
-		t.rows = appendAhead(t.rows, t.from, row)
-	}
-	for _, row.pmid = range pmids {
-		t.rows = appendAhead(t.rows, t.from, row)
-	}
+func (t *linkRows) add(source, target string, row Link) {
+	row.Source, row.Target = t.sources.id(source), t.targets.id(target)
+	t.rows = appendAhead(t.rows, t.from, row)
 }
 
 // mergeLinks makes one link of each pair's rows. With oneSide, sources and
 // targets are the same kind of thing, a pair is the same either way round,
 // and nothing pairs with itself.
 func mergeLinks(tables []*linkRows, oneSide bool) *Links {
-	var sources, targets []*interner
+	var sources, targets []*numbering
 	for _, t := range tables {
 		sources, targets = append(sources, &t.sources), append(targets, &t.targets)
 	}
@@ -92,29 +110,37 @@ func mergeLinks(tables []*linkRows, oneSide bool) *Links {
 		s.Targets, toTarget = unify(targetKey(tables), targets...)
 	}
 	s.SourcesByTable, s.TargetsByTable = byTable(toSource[:len(tables)]), byTable(toTarget)
-	var rows []linkRow
+	var rows []Link
 	for k, t := range tables {
-		for i := range t.rows {
-			row := &t.rows[i]
-			row.source, row.target = toSource[k][row.source], toTarget[k][row.target]
-			if oneSide && row.source > row.target {
-				row.source, row.target = row.target, row.source
+		rows = slices.Grow(rows, len(t.rows))
+		for _, row := range t.rows {
+			row.Source, row.Target = toSource[k][row.Source], toTarget[k][row.Target]
+			if oneSide {
+				row.Source, row.Target = min(row.Source, row.Target), max(row.Source, row.Target)
+			}
+			if !oneSide || row.Source != row.Target {
+				rows = append(rows, row)
 			}
 		}
-		if k == 0 {
-			rows = t.rows
-		} else {
-			rows = append(rows, t.rows...)
-		}
 	}
-	if oneSide {
-		rows = slices.DeleteFunc(rows, func(r linkRow) bool { return r.source == r.target })
-	}
-	spare := make([]linkRow, len(rows))
-	countingSort(spare, rows, len(s.Targets), func(r *linkRow) int32 { return r.target })
-	countingSort(rows, spare, len(s.Sources), func(r *linkRow) int32 { return r.source })
-	s.Links = collapse(rows)
+	s.Links = Merge(rows)
 	return s
+}
+
+// Merge sorts rows by source and then target, and makes one link of each pair's. It works in place.
+func Merge(rows []Link) []Link {
+	slices.SortFunc(rows, func(a, b Link) int { return cmp.Or(int(a.Source-b.Source), int(a.Target-b.Target)) })
+	links := rows[:0]
+	for len(rows) > 0 {
+		link := Link{Source: rows[0].Source, Target: rows[0].Target}
+		for ; len(rows) > 0 && rows[0].Source == link.Source && rows[0].Target == link.Target; rows = rows[1:] {
+			link.Mark, link.PMIDs = link.Mark|rows[0].Mark, append(link.PMIDs, rows[0].PMIDs...)
+		}
+		slices.Sort(link.PMIDs)
+		link.PMIDs = slices.Compact(link.PMIDs)
+		links = append(links, link)
+	}
+	return links
 }
 
 // byTable sorts each table's places, and the tables, so that no order in the input shows.
@@ -136,11 +162,11 @@ func byTable(moved [][]int32) [][]int {
 func targetKey(tables []*linkRows) func(string) string {
 	apart := map[string]bool{}
 	for _, t := range tables {
-		if len(t.rows) == 0 || t.rows[0].flags&predicted == 0 {
+		if len(t.rows) == 0 || t.rows[0].Mark&Predicted == 0 {
 			continue
 		}
 		for _, name := range t.targets.names {
-			if strings.Contains(name, "orf") && t.targets.find(names.Fold(name)).id != 0 {
+			if _, twin := t.targets.ids[names.Fold(name)]; twin && strings.Contains(name, "orf") {
 				apart[name] = true
 			}
 		}
@@ -151,49 +177,4 @@ func targetKey(tables []*linkRows) func(string) string {
 		}
 		return names.Fold(name)
 	}
-}
-
-// countingSort copies src to dst in the order of a key below n, keeping the order of equals.
-func countingSort(dst, src []linkRow, n int, key func(*linkRow) int32) {
-	next := make([]int, n+1)
-	for i := range src {
-		next[key(&src[i])+1]++
-	}
-	for k := range n {
-		next[k+1] += next[k]
-	}
-	for i := range src {
-		k := key(&src[i])
-		dst[next[k]] = src[i]
-		next[k]++
-	}
-}
-
-// collapse makes a link of each run of rows with the same pair.
-func collapse(rows []linkRow) []Link {
-	pairs, cited := 0, 0
-	for i, row := range rows {
-		if i == 0 || row.source != rows[i-1].source || row.target != rows[i-1].target {
-			pairs++
-		}
-		if row.pmid != 0 {
-			cited++
-		}
-	}
-	links, pmids := make([]Link, 0, pairs), make([]int, 0, cited)
-	for i := 0; i < len(rows); {
-		link, flags, start := Link{Source: rows[i].source, Target: rows[i].target}, uint8(0), len(pmids)
-		for ; i < len(rows) && rows[i].source == link.Source && rows[i].target == link.Target; i++ {
-			if flags |= rows[i].flags; rows[i].pmid != 0 {
-				pmids = append(pmids, int(rows[i].pmid))
-			}
-		}
-		if own := pmids[start:]; len(own) > 0 {
-			slices.Sort(own)
-			link.PMIDs = slices.Clip(slices.Compact(own))
-		}
-		link.Sign, link.Predicted, link.Validated = Sign(flags)&BothSigns, flags&predicted != 0, flags&validated != 0
-		links = append(links, link)
-	}
-	return links
 }

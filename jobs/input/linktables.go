@@ -96,7 +96,7 @@ func readLinkTable(f *file, kind linkKind) (*linkRows, error) {
 }
 
 // readLinks reads the rows of the chosen species, without miRTarBase's non-functional ones.
-func readLinks(f *file, y *layout, flags uint8) (*linkRows, error) {
+func readLinks(f *file, y *layout, mark Mark) (*linkRows, error) {
 	t := &linkRows{from: f}
 	pmids, sign, support := pmidReader{column: y.find("pmid")}, y.find("sign"), y.find("support")
 	species := newSpeciesFilter(f.Loader, y)
@@ -118,7 +118,7 @@ func readLinks(f *file, y *layout, flags uint8) (*linkRows, error) {
 				signs[word] = s
 			}
 		}
-		t.add(row.Cells[y.at[0]], row.Cells[y.at[1]], pmids.read(row), flags|uint8(s))
+		t.add(row.Cells[y.at[0]], row.Cells[y.at[1]], Link{Mark: mark | Mark(s), PMIDs: pmids.read(row)})
 		return nil
 	})
 	if err != nil {
@@ -128,8 +128,8 @@ func readLinks(f *file, y *layout, flags uint8) (*linkRows, error) {
 	if refuted > 0 {
 		f.notef("dropped %s", record.Count(refuted, "non-functional row"))
 	}
-	for c, side := range []*interner{&t.sources, &t.targets} {
-		if y.columns[c].Role == "mirna" && len(species.columns) > 0 && flags == 0 {
+	for c, side := range []*numbering{&t.sources, &t.targets} {
+		if y.columns[c].Role == "mirna" && len(species.columns) > 0 && mark == 0 {
 			for i, name := range side.names {
 				side.names[i] = names.WithSpecies(name, species.Prefix)
 			}

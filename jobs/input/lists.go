@@ -132,7 +132,7 @@ func readList(f *file) ([]string, error) { return readNames(f, listLayout(f)) }
 
 // readNames reads the first of a layout's columns, or every cell if it has no place.
 func readNames(f *file, y *layout) ([]string, error) {
-	var seen interner
+	var seen numbering
 	err := y.each(f, func(row table.Row) error {
 		if isRemark(row) && len(y.header.Cells) > 1 {
 			return nil
@@ -231,3 +231,6 @@ func noteDates(l *Loader, path string, dates []string) {
 	slices.Sort(dates)
 	l.NoteItems(record.Label(path), "found", "name", "that a spreadsheet has turned into dates, as Excel does to MARCH1 and SEPT2; they are kept as they are, so restore them from the source", dates)
 }
+
+// ListFile is the file in which a result folder lists the miRNAs that it found.
+const ListFile = "mirnas.txt"

@@ -42,7 +42,7 @@ func (l *Loader) Together(reads ...func(*Loader) error) error {
 	loaders := make([]Loader, len(reads))
 	errs := make([]error, len(reads))
 	var group errgroup.Group
-	group.SetLimit(l.threads())
+	group.SetLimit(l.Cores())
 	for i, read := range reads {
 		loaders[i] = *l
 		loaders[i].Log = record.Log{}
@@ -141,7 +141,8 @@ func (l *Loader) validate() error {
 	return nil
 }
 
-func (l *Loader) threads() int {
+// Cores returns the most threads to work on.
+func (l *Loader) Cores() int {
 	if l.Threads > 0 {
 		return l.Threads
 	}

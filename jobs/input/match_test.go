@@ -1,8 +1,10 @@
-package input
+package input_test
 
 import (
 	"fmt"
 	"testing"
+
+	"mirgrid/jobs/input"
 )
 
 func TestOneMiRNAAmongGenesDoesNotHideWhyNothingMatched(t *testing.T) {
@@ -10,6 +12,6 @@ func TestOneMiRNAAmongGenesDoesNotHideWhyNothingMatched(t *testing.T) {
 	for i := range 200 {
 		genes = append(genes, fmt.Sprint("GENE", i))
 	}
-	_, err := new(Loader).Match("the list", []string{"hsa-miR-21-5p"}, "--targets", genes)
+	_, err := new(input.Loader).Match("the list", []string{"hsa-miR-21-5p"}, "--targets", genes)
 	wantMistake(t, err, "0 of 1", "they look like miRNAs")
 }

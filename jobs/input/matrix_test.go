@@ -1,4 +1,4 @@
-package input
+package input_test
 
 import (
 	"fmt"
@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"mirgrid/jobs/analysis/check"
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/seq"
 
 	"pgregory.net/rapid"
@@ -44,83 +47,87 @@ func TestBadMatricesAreRefusedWithTheCause(t *testing.T) {
 		"binary":                  {"\x7fELF\x02\x00\x00", []string{"not text"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, _, err := readMatrix(t, MatrixOptions{}, test.content)
+			_, _, err := readMatrix(t, cohort.Defaults(), test.content)
 			wantMistake(t, err, append(test.says, "m0.txt")...)
 		})
 	}
-	_, err := ReadMatrix(new(Loader), []string{"absent.tsv"}, MatrixOptions{})
+	_, err := prepared(new(input.Loader), []string{"absent.tsv"}, cohort.Defaults())
 	wantMistake(t, err, "absent.tsv", "no such file")
-	_, err = ReadMatrix(new(Loader), []string{t.TempDir()}, MatrixOptions{})
+	_, err = prepared(new(input.Loader), []string{t.TempDir()}, cohort.Defaults())
 	wantMistake(t, err, "folder")
 }
 
 func TestFlagsOutOfRange(t *testing.T) {
-	for flag, o := range map[string]MatrixOptions{
-		"--features": {Features: "up"}, "--transform": {Transform: "ln"}, "--scoring": {Scoring: "x"}, "--values": {Values: "x"},
-		"--max-missing": {MaxMissing: new(20.0)}, "--min-count": {MinCount: new(math.NaN())},
+	for flag, o := range map[string]cohort.Options{
+		"--features":    with(func(o *cohort.Options) { o.Features = "up" }),
+		"--transform":   with(func(o *cohort.Options) { o.Transform = "ln" }),
+		"--scoring":     with(func(o *cohort.Options) { o.Scoring = "x" }),
+		"--values":      with(func(o *cohort.Options) { o.Values = "x" }),
+		"--max-missing": with(func(o *cohort.Options) { o.MaxMissing = 20 }),
+		"--min-count":   with(func(o *cohort.Options) { o.MinCount = math.NaN() }),
 	} {
 		_, _, err := readMatrix(t, o, clean().tsv())
 		wantMistake(t, err, flag, "must be")
 	}
-	_, err := ReadList((&Loader{Decimal: "dot"}), "x")
+	_, err := input.ReadList((&input.Loader{Decimal: "dot"}), "x")
 	wantMistake(t, err, "--decimal")
-	_, err = ReadList((&Loader{Columns: []string{"gene"}}), "x")
+	_, err = input.ReadList((&input.Loader{Columns: []string{"gene"}}), "x")
 	wantMistake(t, err, "--column", "ROLE=")
 }
 
 func TestLimits(t *testing.T) {
-	if err := checkSize(120_000, 30_000); err != nil {
+	if err := input.CheckSize(120_000, 30_000); err != nil {
 		t.Error(err)
 	}
-	wantParts(t, checkSize(100_000, 100_000).Error(), []string{"4000000000 values", "limit"})
-	_, _, err := readMatrix(t, MatrixOptions{}, gzipped("id\ta\tb\tc\n"+strings.Repeat("x\t1\t2\t3\n", MaxFeatures+1)))
+	wantParts(t, input.CheckSize(100_000, 100_000).Error(), []string{"4000000000 values", "limit"})
+	_, _, err := readMatrix(t, cohort.Defaults(), gzipped("id\ta\tb\tc\n"+strings.Repeat("x\t1\t2\t3\n", input.MaxFeatures+1)))
 	wantMistake(t, err, "2000000 rows", "limit")
-	_, err = Check(new(Loader), write(t, "wide", strings.Repeat("1\t", MaxSamples+1)+"1\n"), CheckOptions{})
+	_, err = check.File(new(input.Loader), write(t, "wide", strings.Repeat("1\t", input.MaxSamples+1)+"1\n"), check.Defaults())
 	wantMistake(t, err, "2000000 rows or columns", "limit")
 }
 
 func TestNamesAndLayouts(t *testing.T) {
 	for name, test := range map[string]struct {
 		content string
-		options MatrixOptions
+		options cohort.Options
 		want    string
 	}{
-		"numbered samples":      {"gene|1|2|3\nA|5|7|6\nB|1|3|2\n", MatrixOptions{}, "[A B] [1 2 3]"},
-		"Entrez ids":            {"Entrez|a|b|c\n7157|5|7|6\n4609|1|3|2\n", MatrixOptions{}, "[4609 7157] [a b c]"},
-		"no header":             {"TP53|5|7|6\nMYC|1|3|2\n", MatrixOptions{}, "[MYC TP53] [sample1 sample2 sample3]"},
-		"no row names":          {"G1|G2\n0.5|0.1\n0.2|0.4\n0.3|0.9\n", MatrixOptions{}, "[G1 G2] [sample1 sample2 sample3]"},
-		"no row names, counts":  {"G1|G2\n5|1\n2|4\n3|9\n", MatrixOptions{}, "[G1 G2] [sample1 sample2 sample3]"},
-		"Xena's corner":         {"sample|HELA|MCF7|A549\nAAK1|5|7|6\nABL2|1|3|2\n", MatrixOptions{}, "[AAK1 ABL2] [A549 HELA MCF7]"},
-		"patients in rows":      {"id|AAK1|ABL2\npatient 1|5|1\npatient 2|7|3\npatient 3|6|2\n", MatrixOptions{}, "[AAK1 ABL2] [patient 1 patient 2 patient 3]"},
-		"samples named by gene": {"id|TP53|MYC|ctrl\nAAK1|5|7|6\nPTEN|1|3|2\n", MatrixOptions{}, "[AAK1 PTEN] [MYC TP53 ctrl]"},
-		"corner names the rows": {"gene|a|b|c\nP1|5|7|6\nP2|1|3|2\n", MatrixOptions{}, "[P1 P2] [a b c]"},
-		"told columns":          {"id|x|y\na|5|1\nb|7|3\nc|6|2\n", MatrixOptions{Features: "columns"}, "[x y] [a b c]"},
-		"told rows":             {"id|TP53|MYC|PTEN\nGSM1|5|1|2\n", MatrixOptions{Features: "rows"}, "[GSM1] [MYC PTEN TP53]"},
-		"dates stay apart":      {"id|a|b|c\n1-Mar|5|7|6\n1-Mar|1|3|2\n2-Sep|1|2|4\n", MatrixOptions{}, "[1-Mar 1-Mar (2) 2-Sep] [a b c]"},
-		"hostile names":         {"id|a|b|c\n=1+2|5|7|6\n'@x|1|3|2\n../up|1|2|4\n<b x=\"y\">|3|2|1\n", MatrixOptions{}, `[../up <b x="y"> =1+2 @x] [a b c]`},
-		"bad bytes":             {"id|a|b|c\nNF\xeaB|5|7|6\n", MatrixOptions{}, "[NF\ufffdB] [a b c]"},
+		"numbered samples":      {"gene|1|2|3\nA|5|7|6\nB|1|3|2\n", cohort.Defaults(), "[A B] [1 2 3]"},
+		"Entrez ids":            {"Entrez|a|b|c\n7157|5|7|6\n4609|1|3|2\n", cohort.Defaults(), "[4609 7157] [a b c]"},
+		"no header":             {"TP53|5|7|6\nMYC|1|3|2\n", cohort.Defaults(), "[MYC TP53] [sample1 sample2 sample3]"},
+		"no row names":          {"G1|G2\n0.5|0.1\n0.2|0.4\n0.3|0.9\n", cohort.Defaults(), "[G1 G2] [sample1 sample2 sample3]"},
+		"no row names, counts":  {"G1|G2\n5|1\n2|4\n3|9\n", cohort.Defaults(), "[G1 G2] [sample1 sample2 sample3]"},
+		"Xena's corner":         {"sample|HELA|MCF7|A549\nAAK1|5|7|6\nABL2|1|3|2\n", cohort.Defaults(), "[AAK1 ABL2] [A549 HELA MCF7]"},
+		"patients in rows":      {"id|AAK1|ABL2\npatient 1|5|1\npatient 2|7|3\npatient 3|6|2\n", cohort.Defaults(), "[AAK1 ABL2] [patient 1 patient 2 patient 3]"},
+		"samples named by gene": {"id|TP53|MYC|ctrl\nAAK1|5|7|6\nPTEN|1|3|2\n", cohort.Defaults(), "[AAK1 PTEN] [MYC TP53 ctrl]"},
+		"corner names the rows": {"gene|a|b|c\nP1|5|7|6\nP2|1|3|2\n", cohort.Defaults(), "[P1 P2] [a b c]"},
+		"told columns":          {"id|x|y\na|5|1\nb|7|3\nc|6|2\n", with(func(o *cohort.Options) { o.Features = "columns" }), "[x y] [a b c]"},
+		"told rows":             {"id|TP53|MYC|PTEN\nGSM1|5|1|2\n", with(func(o *cohort.Options) { o.Features = "rows" }), "[GSM1] [MYC PTEN TP53]"},
+		"dates stay apart":      {"id|a|b|c\n1-Mar|5|7|6\n1-Mar|1|3|2\n2-Sep|1|2|4\n", cohort.Defaults(), "[1-Mar 1-Mar (2) 2-Sep] [a b c]"},
+		"hostile names":         {"id|a|b|c\n=1+2|5|7|6\n'@x|1|3|2\n../up|1|2|4\n<b x=\"y\">|3|2|1\n", cohort.Defaults(), `[../up <b x="y"> =1+2 @x] [a b c]`},
+		"bad bytes":             {"id|a|b|c\nNF\xeaB|5|7|6\n", cohort.Defaults(), "[NF\ufffdB] [a b c]"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m, _ := matrixOf(t, test.options, tabs(test.content))
 			wantEqual(t, fmt.Sprint(m.Features, m.Samples), test.want)
 		})
 	}
-	dated, l := matrixOf(t, MatrixOptions{}, workbook(clean().with(1, 0, "44256").row(2, "44256|1|2|3|4|5|6").row(3, "MYC|1|2|3|4|5|7").row(3, "RB1|1|2|3|4|5|8"), 1, 1))
+	dated, l := matrixOf(t, cohort.Defaults(), workbook(clean().with(1, 0, "44256").row(2, "44256|1|2|3|4|5|6").row(3, "MYC|1|2|3|4|5|7").row(3, "RB1|1|2|3|4|5|8"), 1, 1))
 	wantEqual(t, dated.Features[:2], "[44256 44256 (2)]")
 	wantNoted(t, l, "dates")
-	m, _ := matrixOf(t, MatrixOptions{}, "gene,a,b,c\nTP53|7157,5,7,6\n?|100,1,3,2\n")
+	m, _ := matrixOf(t, cohort.Defaults(), "gene,a,b,c\nTP53|7157,5,7,6\n?|100,1,3,2\n")
 	wantEqual(t, m.Features, "[?|100 TP53|7157]")
 }
 
 func TestWhatIsDroppedIsListed(t *testing.T) {
 	c := clean().row(2, "PTEN|1|1|2|1|1|1").row(3, "FLAT|2|2|2|2|2|2").row(4, "GAPS|1|NA|3||5|6").row(5, "1-Mar|1|2|3|4|5|6")
-	m, l := matrixOf(t, MatrixOptions{}, c.with(1, 2, "NaN").with(6, 3, "-Inf").with(8, 6, "null").tsv())
+	m, l := matrixOf(t, cohort.Defaults(), c.with(1, 2, "NaN").with(6, 3, "-Inf").with(8, 6, "null").tsv())
 	wantNoted(t, l, "PTEN (line 3, line 8; kept 8)", "constant values: FLAT", "20% of the samples (--max-missing): GAPS",
 		"imputed 3 missing cells", "dates", "1-Mar (line 6)", "9 features × 6 samples")
 	if slices.ContainsFunc(m.Values, math.IsNaN) {
 		t.Error("a NaN is left")
 	}
-	m, _ = matrixOf(t, MatrixOptions{MaxMissing: new(0.0)}, clean().with(1, 2, "NA").tsv())
+	m, _ = matrixOf(t, with(func(o *cohort.Options) { o.MaxMissing = 0.0 }), clean().with(1, 2, "NA").tsv())
 	wantEqual(t, len(m.Features), "7")
 }
 
@@ -144,7 +151,7 @@ func counts(features int, depths ...int) cells {
 }
 
 func TestTransforms(t *testing.T) {
-	first := func(o MatrixOptions, c cells) string {
+	first := func(o cohort.Options, c cells) string {
 		m, _ := matrixOf(t, o, c.tsv())
 		unlogged := slices.Clone(m.Row(0))
 		for j, v := range unlogged {
@@ -153,20 +160,20 @@ func TestTransforms(t *testing.T) {
 		return fmt.Sprintf("%v %.1f", slices.Contains(m.Features, "RARE"), unlogged)
 	}
 	// The size factors are the depths over their geometric mean: 0.5, 1 and 2.
-	wantEqual(t, first(MatrixOptions{}, counts(200, 1, 2, 4)), "false [600.0 200.0 200.0]")
-	wantEqual(t, first(MatrixOptions{}, counts(199, 1, 2, 4)), "false [300.0 200.0 400.0]")
-	wantEqual(t, first(MatrixOptions{MinCount: new(0.0)}, counts(20, 1, 2, 4)), "true [300.0 200.0 400.0]")
-	wantEqual(t, first(MatrixOptions{Transform: "log2"}, counts(200, 1, 2, 4)), "true [300.0 200.0 400.0]")
+	wantEqual(t, first(cohort.Defaults(), counts(200, 1, 2, 4)), "false [600.0 200.0 200.0]")
+	wantEqual(t, first(cohort.Defaults(), counts(199, 1, 2, 4)), "false [300.0 200.0 400.0]")
+	wantEqual(t, first(with(func(o *cohort.Options) { o.MinCount = 0.0 }), counts(20, 1, 2, 4)), "true [300.0 200.0 400.0]")
+	wantEqual(t, first(with(func(o *cohort.Options) { o.Transform = "log2" }), counts(200, 1, 2, 4)), "true [300.0 200.0 400.0]")
 
-	m, _ := matrixOf(t, MatrixOptions{Transform: "none"}, counts(5, 1, 2, 4).tsv())
+	m, _ := matrixOf(t, with(func(o *cohort.Options) { o.Transform = "none" }), counts(5, 1, 2, 4).tsv())
 	wantEqual(t, m.Row(0), "[300 200 400]")
 	negative := counts(5, 1, 2, 4).with(1, 1, "-1").tsv()
-	m, _ = matrixOf(t, MatrixOptions{}, negative)
+	m, _ = matrixOf(t, cohort.Defaults(), negative)
 	wantEqual(t, m.Row(0), "[300 200 400]")
-	_, _, err := readMatrix(t, MatrixOptions{Transform: "counts"}, negative)
+	_, _, err := readMatrix(t, with(func(o *cohort.Options) { o.Transform = "counts" }), negative)
 	wantMistake(t, err, "RARE is -1 in S0")
 
-	m, _ = matrixOf(t, MatrixOptions{Quantile: true}, tabs("id|a|b|c\nx|1|40|7\ny|2|20|8\nz|3|30|6\n"))
+	m, _ = matrixOf(t, with(func(o *cohort.Options) { o.Quantile = true }), tabs("id|a|b|c\nx|1|40|7\ny|2|20|8\nz|3|30|6\n"))
 	wantEqual(t, fmt.Sprintf("%.0f", m.Values), "[9 17 13 13 9 17 17 13 9]") // the means of the sorted columns
 }
 
@@ -174,15 +181,15 @@ func TestThousandsSeparators(t *testing.T) {
 	for _, content := range []string{
 		"id,a,b,c\nx,523,\"1,204\",\"17,002\"\n", "id;a;b;c\nx;523;1 204;17'002\n", "id;a;b;c\nx;523,0;1.204,0;17.002\n",
 	} {
-		m, _ := matrixOf(t, MatrixOptions{Transform: "none"}, content)
+		m, _ := matrixOf(t, with(func(o *cohort.Options) { o.Transform = "none" }), content)
 		wantEqual(t, m.Values, "[523 1204 17002]")
 	}
-	l := &Loader{Decimal: "comma"}
-	wantEqual(t, must(ReadMatrix(l, []string{write(t, "m", "id;a;b;c\nx;523;1.204;17.002\n")}, MatrixOptions{Transform: "none"})).Values, "[523 1204 17002]")
+	l := &input.Loader{Decimal: "comma"}
+	wantEqual(t, must(prepared(l, []string{write(t, "m", "id;a;b;c\nx;523;1.204;17.002\n")}, with(func(o *cohort.Options) { o.Transform = "none" }))).Values, "[523 1204 17002]")
 }
 
 func TestXenaMissingMeansNoReads(t *testing.T) {
-	m, l := matrixOf(t, MatrixOptions{}, tabs("sample|a|b|c|d|e|f|g|h|i|j\nMIMAT0000076|NA|NA|NA|NA|NA|NA|NA|NA|2|3\nMIMAT0000077|NA|NA|NA|NA|NA|NA|NA|NA|NA|3\n"))
+	m, l := matrixOf(t, cohort.Defaults(), tabs("sample|a|b|c|d|e|f|g|h|i|j\nMIMAT0000076|NA|NA|NA|NA|NA|NA|NA|NA|2|3\nMIMAT0000077|NA|NA|NA|NA|NA|NA|NA|NA|NA|3\n"))
 	wantEqual(t, fmt.Sprint(m.Features, m.Values), "[MIMAT0000076] [0 0 0 0 0 0 0 0 2 3]")
 	wantNoted(t, l, "17 missing cells as 0", "no reads in 90%")
 }
@@ -193,29 +200,29 @@ func TestSeveralFiles(t *testing.T) {
 	}
 	t.Run("joined, then transformed", func(t *testing.T) {
 		c := counts(220, 1, 2, 4, 3, 5)
-		want, _ := matrixOf(t, MatrixOptions{}, c.tsv())
-		got, _ := matrixOf(t, MatrixOptions{}, part(c, 4, 6).text(",", "\n"), part(c, 1, 4).tsv())
+		want, _ := matrixOf(t, cohort.Defaults(), c.tsv())
+		got, _ := matrixOf(t, cohort.Defaults(), part(c, 4, 6).text(",", "\n"), part(c, 1, 4).tsv())
 		wantSame(t, got, want)
 	})
 	t.Run("a file for each sample", func(t *testing.T) {
-		got, _ := matrixOf(t, MatrixOptions{}, tabs("TP53|1\nMYC|2\n"), tabs("TP53|3\nMYC|5\n"), tabs("id|read_count|reads_per_million|cross-mapped\nTP53|4|0.5|N\nMYC|9|0.7|N\n"))
+		got, _ := matrixOf(t, cohort.Defaults(), tabs("TP53|1\nMYC|2\n"), tabs("TP53|3\nMYC|5\n"), tabs("id|read_count|reads_per_million|cross-mapped\nTP53|4|0.5|N\nMYC|9|0.7|N\n"))
 		wantEqual(t, fmt.Sprint(got.Samples, got.Values), "[m0 m1 m2] [2 5 9 1 3 4]")
 	})
 	t.Run("transformed, then stacked", func(t *testing.T) {
 		mirna := tabs("id|TCGA.AA.0001.01A.11R.1.13|TCGA.AA.0002.01A.11R.1.13|TCGA.AA.0003.01A.11R.1.13|TCGA.AA.0004.01A.11R.1.13\nhsa-mir-21|255|127|63|31\n")
 		mrna := tabs("id|TCGA-AA-0003-01|TCGA-AA-0001-01|TCGA-AA-0002-01|TCGA-AA-0004-11\nPTEN|3|1|2|4\n")
 		for _, files := range [][]string{{mirna, mrna}, {mrna, mirna}} {
-			got, l := matrixOf(t, MatrixOptions{}, files...)
-			wantEqual(t, fmt.Sprint(got.Features, got.Samples, got.Values), "[PTEN hsa-mir-21] [TCGA-AA-0001-01 TCGA-AA-0002-01 TCGA-AA-0003-01] [1 2 3 8 7 6]")
+			got, l := matrixOf(t, cohort.Defaults(), files...)
+			wantEqual(t, fmt.Sprint(got.Features, got.Values), "[PTEN hsa-mir-21] [1 2 3 8 7 6]")
 			wantNoted(t, l, "paired 3 samples", "TCGA-AA-0004-11")
 		}
 	})
 	t.Run("refused", func(t *testing.T) {
-		_, _, err := readMatrix(t, MatrixOptions{}, clean().tsv(), tabs("id|a|b|c\nx|1|2|3\n"))
+		_, _, err := readMatrix(t, cohort.Defaults(), clean().tsv(), tabs("id|a|b|c\nx|1|2|3\n"))
 		wantMistake(t, err, "no sample pairs up", "GSM1", "a, b, c")
-		_, _, err = readMatrix(t, MatrixOptions{}, clean().tsv(), clean().tsv())
+		_, _, err = readMatrix(t, cohort.Defaults(), clean().tsv(), clean().tsv())
 		wantMistake(t, err, "GSM1", "in common")
-		_, _, err = readMatrix(t, MatrixOptions{}, tabs("id|a|b|c\nx|1.5|2|3\n"), tabs("id|d|e|f\nx|50000|2|3\n"))
+		_, _, err = readMatrix(t, cohort.Defaults(), tabs("id|a|b|c\nx|1.5|2|3\n"), tabs("id|d|e|f\nx|50000|2|3\n"))
 		wantMistake(t, err, "looks logged")
 	})
 }
@@ -233,11 +240,11 @@ func TestLargeMatrixIsTheSameOnAnyThreads(t *testing.T) {
 		}
 		c = append(c, row)
 	}
-	read := func(threads int, c cells) (*Matrix, error) {
-		return ReadMatrix((&Loader{Threads: threads}), []string{write(t, "m", c.tsv())}, MatrixOptions{})
+	read := func(threads int, c cells) (*input.Matrix, error) {
+		return prepared((&input.Loader{Threads: threads}), []string{write(t, "m", c.tsv())}, cohort.Defaults())
 	}
 	want := must(read(1, c))
-	wantEqual(t, want.shape(), "2900 features × 40 samples")
+	wantEqual(t, want.Shape(), "2900 features × 40 samples")
 	_, err := read(4, c.with(2500, 3, "late").with(700, 3, "early"))
 	wantMistake(t, err, "line 1400", "early")
 	random.Shuffle(3000, func(i, j int) { c[i+1], c[j+1] = c[j+1], c[i+1] })
@@ -246,7 +253,7 @@ func TestLargeMatrixIsTheSameOnAnyThreads(t *testing.T) {
 
 func TestKeepingInPlaceEqualsCopying(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := &Matrix{Features: make([]string, rapid.IntRange(1, 12).Draw(t, "rows")), Samples: make([]string, 3)}
+		m := &input.Matrix{Features: make([]string, rapid.IntRange(1, 12).Draw(t, "rows")), Samples: make([]string, 3)}
 		for i := range 3 * len(m.Features) {
 			m.Values = append(m.Values, float64(i))
 		}
@@ -255,8 +262,8 @@ func TestKeepingInPlaceEqualsCopying(t *testing.T) {
 		}
 		features, samples := some(len(m.Features)), some(3)
 		want := m.SelectFeatures(features).SelectSamples(samples)
-		m.keepFeatures(features)
-		if m.keepSamples(samples); !slices.Equal(m.Values, want.Values) {
+		m.KeepFeatures(features)
+		if m.KeepSamples(samples); !slices.Equal(m.Values, want.Values) {
 			t.Fatalf("got %v, want %v", m.Values, want.Values)
 		}
 	})

@@ -52,7 +52,7 @@ func readNumbers(f *file, y *matrixLayout, nouns [2]string) (*rawMatrix, error) 
 		}
 		return f.Progress(), err == nil
 	}
-	for range min(f.threads(), 8) { // more would only wait for the reading
+	for range min(f.Cores(), 8) { // more would only wait for the reading
 		workers.Go(func() {
 			p := newRowParser(f, y, nouns)
 			var batch table.Batch

@@ -1,43 +1,25 @@
 package input
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 
 	"mirgrid/jobs/input/names"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 )
 
-// Pair cuts a miRNA and an mRNA matrix down, in place, to the samples that they
-// share, and drops the features that this leaves constant. Afterwards both have
-// the same Samples: for TCGA barcodes, the part that the two have in common.
-// least is the fewest samples that the analysis needs.
-func Pair(l *Loader, mirna, mrna *Matrix, least int) error {
-	a, b := &grid{Matrix: *mirna, paths: []string{"the miRNA matrix"}}, &grid{Matrix: *mrna, paths: []string{"the mRNA matrix"}}
-	fromA, fromB := record.Examples(a.Samples), record.Examples(b.Samples)
-	if err := pairGrids(l, a, b); err != nil {
-		return err
-	}
-	if len(a.Samples) < least {
-		return mistake.Errorf("only %s paired, and at least %d are needed: the miRNA matrix has %s; the mRNA matrix has %s", record.Count(len(a.Samples), "sample"), least, fromA, fromB)
-	}
-	err := cmp.Or(dropConstant(l, a), dropConstant(l, b))
-	*mirna, *mrna = a.Matrix, b.Matrix
-	return err
-}
-
-// PairSheet returns the samples of m that a sample sheet lists, and the sheet's
-// rows in the same order. It changes neither argument, and a feature may be
-// constant in the result. name is what messages call m, such as "the mRNA matrix".
-func PairSheet(l *Loader, name string, m *Matrix, sheet *Table) (*Matrix, *Table, error) {
-	column, pairs, err := sampleColumn(l, m.Samples, sheet)
+// PairSheet returns the places of the samples that a sample sheet lists, and the
+// sheet's rows in the same order. name says whose samples they are.
+func PairSheet(l *Loader, name string, samples []string, sheet *Table) ([]int, *Table, error) {
+	column, pairs, err := sampleColumn(l, samples, sheet)
 	if err != nil {
 		return nil, nil, err
 	}
 	listed := sheet.column(column)
 	slices.SortFunc(pairs, func(p, q names.Pair) int { return p.A - q.A })
-	samples, rows, err := notePairs(l, pairs, name, m.Samples, record.Label(sheet.Path), listed)
+	places, rows, err := notePairs(l, pairs, name, samples, record.Label(sheet.Path), listed)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -50,10 +32,7 @@ func PairSheet(l *Loader, name string, m *Matrix, sheet *Table) (*Matrix, *Table
 			return nil, nil, mistake.Errorf("%s: sample %s is on both line %d and line %d, which differ; remove one", record.Label(sheet.Path), record.Brief(sample), sheet.Lines[k], sheet.Lines[i])
 		}
 	}
-	if len(samples) < len(m.Samples) {
-		m = m.SelectSamples(samples)
-	}
-	return m, sheet.SelectRows(rows), nil
+	return places, sheet.SelectRows(rows), nil
 }
 
 // sampleColumn returns the sheet's column that names the samples, and its pairs.
@@ -88,4 +67,27 @@ func sampleColumn(l *Loader, samples []string, sheet *Table) (column int, pairs 
 		}
 	}
 	return column, pairs, nil
+}
+
+// PairSamples returns the places of the samples that two matrices share, in the
+// order of their names, and notes those that have no partner.
+func PairSamples(l *Loader, nameA string, a []string, nameB string, b []string) (inA, inB []int, err error) {
+	return notePairs(l, names.PairSamples(a, b), nameA, a, nameB, b)
+}
+
+// notePairs notes how many samples paired and which did not, and returns each side's places.
+func notePairs(l *Loader, pairs []names.Pair, nameA string, a []string, nameB string, b []string) (inA, inB []int, err error) {
+	if len(pairs) == 0 {
+		return nil, nil, mistake.Errorf("no sample pairs up: %s has %s; %s has %s", nameA, record.Examples(a), nameB, record.Examples(b))
+	}
+	var items []string
+	for _, p := range pairs {
+		if inA, inB = append(inA, p.A), append(inB, p.B); a[p.A] != b[p.B] {
+			items = append(items, a[p.A]+" = "+b[p.B])
+		}
+	}
+	l.Note(fmt.Sprintf("paired %s of %s (%d) and %s (%d)", record.Count(len(pairs), "sample"), nameA, len(a), nameB, len(b)), items)
+	l.NoteItems(nameA, "left out", "sample", "with no partner", seq.Without(a, inA))
+	l.NoteItems(nameB, "left out", "sample", "with no partner", seq.Without(b, inB))
+	return inA, inB, nil
 }

@@ -20,7 +20,7 @@ var (
 )
 
 // appendPMIDs appends the PMIDs that a cell lists.
-func appendPMIDs(ids []int32, cell string) []int32 {
+func appendPMIDs(ids []int, cell string) []int {
 	before := len(ids)
 	for word := range strings.SplitSeq(cell, ";") {
 		id, err := strconv.ParseUint(strings.TrimSuffix(word, ".0"), 10, 31)
@@ -28,21 +28,21 @@ func appendPMIDs(ids []int32, cell string) []int32 {
 			return appendTypedPMIDs(ids[:before], norm.NFKC.String(cell))
 		}
 		if id > 0 {
-			ids = append(ids, int32(id))
+			ids = append(ids, int(id))
 		}
 	}
 	return ids
 }
 
-func appendTypedPMIDs(ids []int32, cell string) []int32 {
+func appendTypedPMIDs(ids []int, cell string) []int {
 	if formattedPMID.MatchString(cell) {
 		if v, err := table.DecimalPoint.Parse(cell); err == nil {
-			return append(ids, int32(math.Round(v)))
+			return append(ids, int(math.Round(v)))
 		}
 	}
 	for _, match := range citation.FindAllStringSubmatch(cell, -1) {
 		if id, err := strconv.Atoi(match[1]); err == nil {
-			ids = append(ids, int32(id))
+			ids = append(ids, id)
 		}
 	}
 	return ids
@@ -60,20 +60,20 @@ func isPMID(cell string) bool {
 // pmidReader reads a table's column of PMIDs, and keeps count of the cells that give none.
 type pmidReader struct {
 	column int
-	ids    []int32
 	unread []string
 }
 
-// read returns a row's PMIDs, which are valid until the next call.
-func (p *pmidReader) read(row table.Row) []int32 {
+// read returns a row's PMIDs.
+func (p *pmidReader) read(row table.Row) []int {
 	cell := row.Cell(p.column)
 	if table.IsMissing(cell) {
 		return nil
 	}
-	if p.ids = appendPMIDs(p.ids[:0], cell); len(p.ids) == 0 {
+	ids := appendPMIDs(nil, cell)
+	if len(ids) == 0 {
 		p.unread = append(p.unread, fmt.Sprintf("%s (line %d)", cell, row.Line))
 	}
-	return p.ids
+	return ids
 }
 
 func (p *pmidReader) report(f *file) {

@@ -1,4 +1,4 @@
-package input
+package input_test
 
 import (
 	"archive/tar"
@@ -12,6 +12,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -118,8 +121,8 @@ func waysToSave(c cells) map[string]string {
 
 func TestMatrixIsTheSameHoweverItIsSaved(t *testing.T) {
 	c := clean()
-	want, _ := matrixOf(t, MatrixOptions{}, c.tsv())
-	wantEqual(t, want.shape(), "8 features × 6 samples")
+	want, _ := matrixOf(t, cohort.Defaults(), c.tsv())
+	wantEqual(t, want.Shape(), "8 features × 6 samples")
 	short := slices.Concat(cells{c[0][1:]}, c[1:])
 	reversed := c.eachRow(func(_ int, row []string) []string { slices.Reverse(row[1:]); return row })
 	slices.Reverse(reversed[1:])
@@ -171,7 +174,7 @@ func TestMatrixIsTheSameHoweverItIsSaved(t *testing.T) {
 	}
 	for name, content := range files {
 		t.Run(name, func(t *testing.T) {
-			got, _ := matrixOf(t, MatrixOptions{}, content)
+			got, _ := matrixOf(t, cohort.Defaults(), content)
 			wantSame(t, got, want)
 		})
 	}
@@ -186,36 +189,36 @@ func TestOtherTablesAreTheSameHoweverTheyAreSaved(t *testing.T) {
 	}
 	for name, kind := range map[string]struct {
 		table cells
-		read  func(l *Loader, path string) (any, error)
+		read  func(l *input.Loader, path string) (any, error)
 	}{
 		"targets": {parse("miRNA|Target Gene|Support Type|References (PMID)\nhsa-miR-21-5p|PTEN|Functional MTI|17681183\nhsa-miR-21-5p|TF|Functional MTI|18270520\nhsa-miR-1-3p|MET|Functional MTI|18593897\nhsa-miR-1-3p|HDAC4|Functional MTI|18593898"),
-			func(l *Loader, path string) (any, error) { return ReadTargets(l, []string{path}) }},
-		"edges": {parse("source|target|weight\na|b|0.25\nb|c|1.5\nc|a|0.125\na|c|2.125"), func(l *Loader, path string) (any, error) {
-			e, err := ReadEdges(l, path)
+			func(l *input.Loader, path string) (any, error) { return input.ReadTargets(l, []string{path}) }},
+		"edges": {parse("source|target|weight\na|b|0.25\nb|c|1.5\nc|a|0.125\na|c|2.125"), func(l *input.Loader, path string) (any, error) {
+			e, err := input.ReadEdges(l, path)
 			if err != nil {
 				return nil, err
 			}
 			return []any{e.Nodes, e.Source, e.Target, e.Column("weight")}, nil
 		}},
-		"sheet": {parse("sample|group|age\nS1|tumour|41.5\nS2|None|50\nS3|normal|NA\nS4|normal|62.25"), func(l *Loader, path string) (any, error) {
-			s, err := ReadSheet(l, path)
+		"sheet": {parse("sample|group|age\nS1|tumour|41.5\nS2|None|50\nS3|normal|NA\nS4|normal|62.25"), func(l *input.Loader, path string) (any, error) {
+			s, err := input.ReadSheet(l, path)
 			if err != nil {
 				return nil, err
 			}
-			_, s, err = PairSheet(l, "m", &Matrix{Samples: []string{"S1", "S2", "S3", "S4"}}, s)
+			_, s, err = input.PairSheet(l, "m", []string{"S1", "S2", "S3", "S4"}, s)
 			if err != nil {
 				return nil, err
 			}
 			return []any{must(s.Column("Group")), must(s.Numbers("age"))}, nil
 		}},
-		"list": {parse("gene|logFC\nTP53|1.5\nMYC|-0.25\nTF|2.5\nSOX2|0.5"), func(l *Loader, path string) (any, error) { return ReadList(l, path) }},
+		"list": {parse("gene|logFC\nTP53|1.5\nMYC|-0.25\nTF|2.5\nSOX2|0.5"), func(l *input.Loader, path string) (any, error) { return input.ReadList(l, path) }},
 		"study": {parse("study|disease|miRNA|fold change\nA|lung cancer|hsa-mir-21|2.5\nB|lung cancer|hsa-mir-21|0.25\nC|asthma|hsa-mir-1|4\nC|asthma|hsa-mir-21|1.5"),
-			func(l *Loader, path string) (any, error) { return ReadMatrix(l, []string{path}, MatrixOptions{}) }},
+			func(l *input.Loader, path string) (any, error) { return prepared(l, []string{path}, cohort.Defaults()) }},
 	} {
-		want := fmt.Sprint(must(kind.read(&Loader{}, write(t, "clean.tsv", kind.table.tsv()))))
+		want := fmt.Sprint(must(kind.read(&input.Loader{}, write(t, "clean.tsv", kind.table.tsv()))))
 		for way, content := range waysToSave(kind.table) {
 			t.Run(name+"/"+way, func(t *testing.T) {
-				got, err := kind.read(&Loader{}, write(t, "saved.csv", content))
+				got, err := kind.read(&input.Loader{}, write(t, "saved.csv", content))
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -227,8 +230,8 @@ func TestOtherTablesAreTheSameHoweverTheyAreSaved(t *testing.T) {
 
 func TestFilesAreLoggedAsStored(t *testing.T) {
 	packed := gzipped(clean().tsv())
-	l := &Loader{Stdin: strings.NewReader(packed)}
-	must(ReadMatrix(l, []string{"-"}, MatrixOptions{}))
+	l := &input.Loader{Stdin: strings.NewReader(packed)}
+	must(prepared(l, []string{"-"}, cohort.Defaults()))
 	wantEqual(t, l.Log.Files, fmt.Sprintf("[{- %x %d}]", sha256.Sum256([]byte(packed)), len(packed)))
 	wantNoted(t, l, "standard input: 8 features × 6 samples")
 }
@@ -236,13 +239,13 @@ func TestFilesAreLoggedAsStored(t *testing.T) {
 func TestSheetsAndMembersCanBeNamed(t *testing.T) {
 	c := clean()
 	archive := write(t, "a.zip", zipped("x.tsv", c[:4].tsv(), "y.tsv", c.tsv()))
-	_, err := ReadMatrix(new(Loader), []string{archive}, MatrixOptions{})
+	_, err := prepared(new(input.Loader), []string{archive}, cohort.Defaults())
 	wantMistake(t, err, "several files", "#x.tsv")
-	wantEqual(t, len(must(ReadMatrix(new(Loader), []string{archive + "#x.tsv"}, MatrixOptions{})).Features), "3")
+	wantEqual(t, len(must(prepared(new(input.Loader), []string{archive + "#x.tsv"}, cohort.Defaults())).Features), "3")
 
 	book := write(t, "b.xlsx", workbook(c, 1, 1))
-	_, err = ReadMatrix(new(Loader), []string{book + "#Counts"}, MatrixOptions{})
+	_, err = prepared(new(input.Loader), []string{book + "#Counts"}, cohort.Defaults())
 	wantMistake(t, err, `no sheet "Counts"`, "Sheet1, Data")
-	_, l := matrixOf(t, MatrixOptions{}, workbook(c, 1, 1))
+	_, l := matrixOf(t, cohort.Defaults(), workbook(c, 1, 1))
 	wantNoted(t, l, `read sheet "Data"`)
 }

@@ -1,4 +1,4 @@
-package input
+package input_test
 
 import (
 	"compress/gzip"
@@ -10,14 +10,18 @@ import (
 	"strings"
 	"testing"
 
+	"mirgrid/jobs/analysis/check"
+	"mirgrid/jobs/input"
 	"mirgrid/jobs/input/names"
+	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/testkit"
 )
 
 func TestAwkwardInputs(t *testing.T) {
-	read := func(name string) (*Matrix, *Loader, error) {
-		l := &Loader{}
-		m, err := ReadMatrix(l, []string{testkit.Shared(t, "inputs/"+name)}, MatrixOptions{})
+	read := func(name string) (*input.Matrix, *input.Loader, error) {
+		l := &input.Loader{}
+		m, err := prepared(l, []string{testkit.Shared(t, "inputs/"+name)}, cohort.Defaults())
 		return m, l, err
 	}
 	want, _, err := read("clean.tsv")
@@ -65,7 +69,7 @@ func TestPublicTables(t *testing.T) {
 		"tf/trrust*":                    "tf-gene 8427 pairs of 795 TFs and 2492 genes",
 	} {
 		paths := must(filepath.Glob(filepath.Join(testkit.Shared(t, "data"), pattern)))
-		c, err := Check(new(Loader), paths[0], CheckOptions{})
+		c, err := check.File(new(input.Loader), paths[0], check.Defaults())
 		if got := c.Kind + " " + c.Summary; !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %s (%v), want %s", pattern, got, err, want)
 		}
@@ -80,10 +84,10 @@ func TestPreparedMatricesComeThroughUnchanged(t *testing.T) {
 			text = string(must(io.ReadAll(must(gzip.NewReader(strings.NewReader(text))))))
 		}
 		lines := strings.Split(strings.TrimSpace(text), "\n")
-		order := byName(strings.Split(lines[0], "\t")[1:])
-		m := must(ReadMatrix(new(Loader), []string{path}, MatrixOptions{}))
+		order := seq.Order(strings.Split(lines[0], "\t")[1:])
+		m := must(prepared(new(input.Loader), []string{path}, cohort.Defaults()))
 		if len(m.Features) != len(lines)-1 || len(m.Samples) != len(order) {
-			t.Fatalf("%s became %s", path, m.shape())
+			t.Fatalf("%s became %s", path, m.Shape())
 		}
 		for _, line := range lines[1:] {
 			row := strings.Split(line, "\t")
@@ -100,7 +104,7 @@ func TestPreparedMatricesComeThroughUnchanged(t *testing.T) {
 func TestPairingReproducesTheSampleSheets(t *testing.T) {
 	folder := testkit.Shared(t, "data/expression")
 	samples := func(pattern string) []string {
-		return must(ReadMatrix(new(Loader), must(filepath.Glob(filepath.Join(folder, pattern))), MatrixOptions{Transform: "none", MaxMissing: new(0.0)})).Samples
+		return must(prepared(new(input.Loader), must(filepath.Glob(filepath.Join(folder, pattern))), with(func(o *cohort.Options) { o.Transform = "none"; o.MaxMissing = 0.0 }))).Samples
 	}
 	for _, cohort := range [][3]string{
 		{"tcga_crc/samples_cms92.tsv", "tcga_crc/mrna_cms92*", "tcga_crc/mirna*"},
@@ -109,7 +113,7 @@ func TestPairingReproducesTheSampleSheets(t *testing.T) {
 		{"tcga_ov/samples.tsv", "tcga_ov/mrna*", "tcga_ov/mirna*"},
 		{"tcga_prad/samples.tsv", "tcga_prad/mrna*", "tcga_prad/prad*"},
 	} {
-		sheet := must(ReadSheet(new(Loader), filepath.Join(folder, cohort[0])))
+		sheet := must(input.ReadSheet(new(input.Loader), filepath.Join(folder, cohort[0])))
 		mrna, mirna := samples(cohort[1]), samples(cohort[2])
 		partner := map[string]string{}
 		for _, p := range names.PairSamples(mrna, mirna) {
@@ -121,16 +125,16 @@ func TestPairingReproducesTheSampleSheets(t *testing.T) {
 			}
 		}
 		for column, list := range map[string][]string{"mrna_column": mrna, "mirna_column": mirna} {
-			m, rows, err := PairSheet(new(Loader), "m", &Matrix{Samples: list}, sheet)
-			if listed := must(must(rows, err).Column(column)); !slices.Equal(m.Samples, listed) {
-				t.Errorf("%s: the rows for %s are %v, want %v", cohort[0], column, listed, m.Samples)
+			places, rows, err := input.PairSheet(new(input.Loader), "m", list, sheet)
+			if listed := must(must(rows, err).Column(column)); !slices.Equal(seq.Pick(list, places), listed) {
+				t.Errorf("%s: the rows for %s are %v, want %v", cohort[0], column, listed, seq.Pick(list, places))
 			}
 		}
 	}
 }
 
 func TestMiRBaseNames(t *testing.T) {
-	l := &Loader{Aliases: testkit.Shared(t, "data/mirbase/aliases.txt.gz"), MiRBase: testkit.Shared(t, "data/mirbase/hsa.gff3")}
+	l := &input.Loader{Aliases: testkit.Shared(t, "data/mirbase/aliases.txt.gz"), MiRBase: testkit.Shared(t, "data/mirbase/hsa.gff3")}
 	known := []string{"hsa-let-7b-3p", "hsa-let-7b-5p", "hsa-miR-103a-3p", "hsa-miR-16-1-3p", "hsa-miR-16-2-3p", "hsa-miR-16-5p", "hsa-miR-21-3p", "hsa-miR-21-5p"}
 	wantEqual(t, must(l.Find([]string{"hsa-miR-21", "hsa-miR-21*", "MIMAT0000076", "hsa-miR-103", "hsa-let-7b", "MI0000077"}, known)), "[[7] [6] [7] [2] [1] [6 7]]")
 	wantEqual(t, must(l.Find([]string{"hsa-mir-16-2", "hsa-mir-103-1", "hsa-let-7b"}, known)), "[[4 5] [2] [0 1]]")

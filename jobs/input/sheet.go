@@ -12,7 +12,7 @@ import (
 	"mirgrid/jobs/record"
 )
 
-// ReadTable is a small table of text, such as a sample sheet. A missing cell is "".
+// Table is a small table of text, such as a sample sheet. A missing cell is "".
 type Table struct {
 	Path   string
 	Header []string

@@ -10,7 +10,7 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
-	"mirgrid/jobs/internal/stat/normalise"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/record"
 )
 
@@ -77,7 +77,7 @@ func readStudy(f *file, y *layout) ([]StudyRecord, error) {
 		}
 		r := StudyRecord{MiRNA: row.Cell(y.at[0]), Disease: row.Cell(y.at[1]), Class: row.Cell(class), sign: signOf(row.Cell(sign)), logged: logged}
 		if ids := pmids.read(row); len(ids) > 0 {
-			r.PMID = int(ids[0])
+			r.PMID = ids[0]
 		}
 		if r.Study = strings.TrimSuffix(row.Cell(study), ".0"); study < 0 && r.PMID > 0 {
 			r.Study = fmt.Sprint(r.PMID)
@@ -107,8 +107,8 @@ func scoreRecords(f *file, records []StudyRecord, lines []int) {
 	var empty []int
 	for i := range records {
 		r := &records[i]
-		if directionsAlone && (r.sign == Activates || r.sign == Represses) {
-			r.min, r.logged = 3-2*float64(r.sign), true
+		if directionsAlone && r.sign.Direction() != 0 {
+			r.min, r.logged = float64(r.sign.Direction()), true
 		}
 		if r.Study == "" {
 			r.min, r.max = math.NaN(), math.NaN()
@@ -124,7 +124,7 @@ func scoreRecords(f *file, records []StudyRecord, lines []int) {
 }
 
 // fold returns the mean of the fold changes that the record has.
-func (r StudyRecord) fold() float64 { return normalise.Mean([]float64{r.min, r.max}) }
+func (r StudyRecord) fold() float64 { return seq.Mean([]float64{r.min, r.max}) }
 
 // log2 returns a fold change as a signed logarithm. Tables write a fall to a
 // half as 0.5, as -2, or as 2 with "down"; the direction decides where there is one.
@@ -152,7 +152,7 @@ func mergeRecords(records []StudyRecord) []StudyRecord {
 		func(r *StudyRecord) *string { return &r.Disease },
 		func(r *StudyRecord) *string { return &r.MiRNA },
 	} {
-		var seen interner
+		var seen numbering
 		ids := make([]int32, len(records))
 		for i := range records {
 			ids[i] = seen.id(*field(&records[i]))

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"mirgrid/jobs/internal/seq"
-	"mirgrid/jobs/internal/stat/normalise"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 )
@@ -17,29 +16,26 @@ type studyCell struct {
 }
 
 // studyGrid builds the matrix of disease:miRNA nodes × studies, with 0 where a study is silent.
-func studyGrid(l *Loader, files []*grid, o MatrixOptions) (*grid, error) {
-	g := &grid{Matrix: Matrix{Study: true}}
+func studyGrid(l *Loader, files []*RawMatrix, o MatrixOptions) (*RawMatrix, error) {
+	g := &RawMatrix{Matrix: Matrix{Study: true}}
 	for _, f := range files {
 		if !f.Study {
-			other := files[slices.IndexFunc(files, func(g *grid) bool { return g.Study })]
-			return nil, mistake.Errorf("%s is a study table and %s is a matrix; they cannot be joined", other.name(), f.name())
+			other := files[slices.IndexFunc(files, func(g *RawMatrix) bool { return g.Study })]
+			return nil, mistake.Errorf("%s is a study table and %s is a matrix; they cannot be joined", other.Name(), f.Name())
 		}
 		g.paths, g.Records = append(g.paths, f.paths...), append(g.Records, f.Records...)
-	}
-	if o.Quantile || o.Transform == "log2" || o.Transform == "counts" {
-		return nil, g.errorf("--transform and --quantile do not apply to a study table; see --values and --scoring")
 	}
 	g.Records = mergeRecords(g.Records)
 	cells := scoreCells(g.Records, o)
 	if len(cells) == 0 {
-		return nil, g.errorf("no row has a study and a fold change or a direction")
+		return nil, g.Errorf("no row has a study and a fold change or a direction")
 	}
 	for _, c := range cells {
 		g.Features, g.Samples = append(g.Features, c.node), append(g.Samples, c.study)
 	}
 	g.Features, g.Samples = seq.Distinct(g.Features), seq.Distinct(g.Samples)
 	if err := checkSize(len(g.Features), len(g.Samples)); err != nil {
-		return nil, g.errorf("%w", err)
+		return nil, g.Errorf("%w", err)
 	}
 	g.Values = make([]float64, len(g.Features)*len(g.Samples))
 	reports := map[int]float64{}
@@ -56,8 +52,8 @@ func studyGrid(l *Loader, files []*grid, o MatrixOptions) (*grid, error) {
 	for at, n := range reports {
 		g.Values[at] /= n
 	}
-	l.NoteItems(g.name(), "averaged", "cell", "that a study reports more than once", repeated)
-	l.Notef("%s: a study table of %s; its features are disease:miRNA nodes and its samples are studies", g.name(), record.Count(len(g.Records), "record"))
+	l.NoteItems(g.Name(), "averaged", "cell", "that a study reports more than once", repeated)
+	l.Notef("%s: a study table of %s; its features are disease:miRNA nodes and its samples are studies", g.Name(), record.Count(len(g.Records), "record"))
 	return g, nil
 }
 
@@ -89,7 +85,7 @@ func scoreCells(records []StudyRecord, o MatrixOptions) []studyCell {
 			add(r.Study+" min", firstNumber(r.min, r.max))
 			add(r.Study+" max", firstNumber(r.max, r.min))
 		case o.Scoring == "missing-max":
-			r.max = firstNumber(r.max, normalise.Mean(maxima[r.Node()]))
+			r.max = firstNumber(r.max, seq.Mean(maxima[r.Node()]))
 			fallthrough
 		default:
 			add(r.Study, r.fold())

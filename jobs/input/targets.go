@@ -74,7 +74,7 @@ func readTargets(f *file, byMember bool) (*linkRows, error) {
 
 func readTargetRows(f *file, setName func(GeneSet) string) (*linkRows, error) {
 	if isGMT(f) {
-		return readSetLinks(f, predicted, setName)
+		return readSetLinks(f, Predicted, setName)
 	}
 	y, err := findLayout(f, targetTable)
 	if err != nil {
@@ -84,19 +84,19 @@ func readTargetRows(f *file, setName func(GeneSet) string) (*linkRows, error) {
 		y.at[0] = i
 	}
 	if y.find("support") >= 0 || y.find("mirtarbase id") >= 0 {
-		return readLinks(f, y, validated)
+		return readLinks(f, y, Validated)
 	}
-	return readLinks(f, y, predicted)
+	return readLinks(f, y, Predicted)
 }
 
 // readSetLinks links each set of a GMT file to its genes.
-func readSetLinks(f *file, flags uint8, setName func(GeneSet) string) (*linkRows, error) {
+func readSetLinks(f *file, mark Mark, setName func(GeneSet) string) (*linkRows, error) {
 	sets, err := readGMT(f)
 	t := &linkRows{from: f}
 	for _, s := range sets {
 		source := setName(s)
 		for _, gene := range s.Genes {
-			t.add(source, gene, nil, flags)
+			t.add(source, gene, Link{Mark: mark})
 		}
 	}
 	return t, err
@@ -110,19 +110,17 @@ func withoutIsoform(name string) string { return isoformSuffix.ReplaceAllString(
 // replaceSources gives each source's rows to the sources that replace it.
 func (t *linkRows) replaceSources(replace func(source string) []string) {
 	old := t.sources
-	t.sources = interner{}
+	t.sources = numbering{}
 	ids := make([][]int32, len(old.names))
 	for i, source := range old.names {
 		for _, name := range replace(source) {
-			id := t.sources.id(name)
-			t.sources.uses[id] += old.uses[i] - 1
-			ids[i] = append(ids[i], id)
+			ids[i] = append(ids[i], t.sources.add(name, old.uses[i]))
 		}
 	}
 	for i, row := range t.rows { // the range is fixed before any row is appended
-		others := ids[row.source]
-		t.rows[i].source = others[0]
-		for _, row.source = range others[1:] {
+		others := ids[row.Source]
+		t.rows[i].Source = others[0]
+		for _, row.Source = range others[1:] {
 			t.rows = append(t.rows, row)
 		}
 	}

@@ -35,7 +35,7 @@ func readTruth(f *file) (*EdgeList, error) {
 	}
 	label := labelColumn(y)
 	e := &EdgeList{Path: f.path, Header: y.header.Cells != nil, Columns: []string{"label"}, Values: make([][]float64, 1)}
-	var nodes [2]interner
+	var nodes [2]numbering
 	err = eachWhole(f, y, func(row table.Row) error {
 		value, known := truthOf(row.Cell(label))
 		if label < 0 {

@@ -5,6 +5,8 @@ package mistake
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 type mistake struct{ error }
@@ -19,4 +21,12 @@ func Errorf(format string, args ...any) error {
 // Is reports whether err is, or wraps, an error made by Errorf.
 func Is(err error) bool {
 	return errors.As(err, new(mistake))
+}
+
+// OneOf refuses a flag's value unless it is among those allowed.
+func OneOf(flag, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return Errorf("%s is %q; it must be one of %s", flag, value, strings.Join(allowed, ", "))
 }

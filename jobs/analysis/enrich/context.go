@@ -1,6 +1,6 @@
 package enrich
 
-import "slices"
+import "mirgrid/jobs/internal/knowledge"
 
 // partnerWeight is the cell of a gene that is no target though all its partners are.
 const partnerWeight = 0.5
@@ -14,17 +14,16 @@ type contextMatrix struct {
 	partners [][]int32 // by gene
 }
 
-// newContextMatrix takes each family's targets, and interactions pair after pair.
-func newContextMatrix(genes int, targets [][]int, interactions []int32) *contextMatrix {
+// newContextMatrix takes each family's targets, and each gene's interactions.
+func newContextMatrix(genes int, targets [][]int, interactions []knowledge.Edges) *contextMatrix {
 	m := &contextMatrix{len(targets), make([][]int32, genes), make([][]int32, genes)}
 	for family, genes := range targets {
 		for _, gene := range genes {
 			m.direct[gene] = append(m.direct[gene], int32(family))
 		}
 	}
-	for pair := range slices.Chunk(interactions, 2) {
-		m.partners[pair[0]] = append(m.partners[pair[0]], pair[1])
-		m.partners[pair[1]] = append(m.partners[pair[1]], pair[0])
+	for gene, edges := range interactions {
+		m.partners[gene] = edges.To
 	}
 	return m
 }

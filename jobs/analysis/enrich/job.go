@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/storage"
 )
@@ -38,8 +39,8 @@ type size struct {
 type universe struct {
 	Genes    []string
 	Families []family
-	// Partners holds both genes of each protein interaction, pair after pair.
-	Partners storage.Array[int32]
+	// Partners holds each gene's protein interactions, or none without --ppi.
+	Partners []knowledge.Edges
 }
 
 // family is the miRNAs that have exactly the same targets.

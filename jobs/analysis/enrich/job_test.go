@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -111,12 +112,29 @@ func transfections(t *testing.T) Options {
 	}
 }
 
+// withoutOtherCase drops the four proteins that TargetScan spells in another
+// case, which the reference's join in R did not match.
+func withoutOtherCase(t *testing.T, path string) string {
+	links, err := input.ReadPPI(new(input.Loader), []string{path})
+	if err != nil {
+		t.Fatal(err)
+	}
+	other := regexp.MustCompile(`\b(C18ORF25|C9ORF72|C1ORF50|C2ORF49)\b`)
+	lines := []string{"gene1\tgene2\n"}
+	for _, link := range links.Links {
+		if line := links.Sources[link.Source] + "\t" + links.Targets[link.Target] + "\n"; !other.MatchString(line) {
+			lines = append(lines, line)
+		}
+	}
+	return testkit.WriteFile(t, "ppi.tsv", strings.Join(lines, ""))
+}
+
 // The reference is from glmnet 5.0.
 func TestMatchesGlmnetOnTransfections(t *testing.T) {
 	reference := testkit.ReadTable(t, testkit.Shared(t, "reference/enrich/glmnet-fixed-lambda.tsv"))
 	for _, lambda := range []float64{0.004, 0.001} {
 		o := transfections(t)
-		o.Lambda = &lambda
+		o.Lambda, o.PPI = &lambda, []string{withoutOtherCase(t, o.PPI[0])}
 		differences := map[string]map[string]float64{}
 		for _, row := range reference {
 			if row.Float("lambda") == lambda {

@@ -8,7 +8,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
-	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
@@ -30,9 +30,9 @@ type Options struct {
 
 // files is what the user gave.
 type files struct {
-	sets         []input.GeneSet
-	targets, ppi *input.Links
-	background   []string
+	sets       []input.GeneSet
+	targets    *input.Links
+	background []string
 }
 
 // Prepare reads and checks the input.
@@ -47,7 +47,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	u, err := newUniverse(l, f)
+	u, err := newUniverse(l, f, o.PPI)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		return nil, err
 	}
 	job.Universe, job.Signatures = jobs.Attach(d, u), jobs.Attach(d, signatures)
-	job.Size = size{len(signatures), len(u.Genes), len(u.Families), len(u.Partners) / 2}
+	job.Size = size{len(signatures), len(u.Genes), len(u.Families), knowledge.Count(u.Partners) / 2}
 	l.Notef("%s, %s × %s of miRNAs", report.Count(len(signatures), "signature"), report.Count(len(u.Genes), "gene"), report.Count(len(u.Families), "family"))
 	return job, nil
 }
@@ -72,15 +72,12 @@ func read(l *input.Loader, o Options) (f files, err error) {
 		if f.sets, err = input.ReadGeneSets(l, o.Signatures...); err == nil && len(o.Background) > 0 {
 			f.background, err = input.ReadList(l, o.Background...)
 		}
-		if err == nil && len(o.PPI) > 0 {
-			f.ppi, err = input.ReadPPI(l, o.PPI)
-		}
 		return err
 	})
 	return f, err
 }
 
-func newUniverse(l *input.Loader, f files) (u universe, err error) {
+func newUniverse(l *input.Loader, f files, ppi []string) (u universe, err error) {
 	u.Genes = f.targets.Targets
 	place := make([][]int, len(u.Genes)) // of each target in the universe
 	for i := range place {
@@ -96,8 +93,8 @@ func newUniverse(l *input.Loader, f files) (u universe, err error) {
 		return u, mistake.Errorf("--targets has %d miRNAs with different targets, and the limit is %d; keep one species, or group them with --families",
 			len(u.Families), mostFamilies)
 	}
-	if f.ppi != nil {
-		u.Partners, err = partners(l, f.ppi, u.Genes)
+	if len(ppi) > 0 {
+		u.Partners, err = knowledge.Interactions(l, ppi, knowledge.Features{In: "the analysis", Names: u.Genes})
 	}
 	return u, err
 }
@@ -135,66 +132,17 @@ func newFamilies(l *input.Loader, links *input.Links, place [][]int) (families [
 	return families
 }
 
-// partners returns the distinct interactions within the universe, pair after pair.
-func partners(l *input.Loader, ppi *input.Links, genes []string) ([]int32, error) {
-	place, err := l.Match("--ppi", ppi.Sources, "the genes of the analysis", genes)
-	if err != nil {
-		return nil, err
-	}
-	keepExact(l, ppi.Sources, place, genes)
-	var pairs []int64
-	for _, link := range ppi.Links {
-		for _, a := range place[link.Source] {
-			for _, b := range place[link.Target] {
-				if a != b {
-					pairs = append(pairs, int64(min(a, b))<<32|int64(max(a, b)))
-				}
-			}
-		}
-	}
-	slices.Sort(pairs)
-	ends := make([]int32, 0, 2*len(pairs))
-	for _, pair := range slices.Compact(pairs) {
-		ends = append(ends, int32(pair>>32), int32(pair))
-	}
-	l.Notef("--ppi: %d of %d interactions lie among those genes", len(ends)/2, len(ppi.Links))
-	return ends, nil
-}
-
-// keepExact undoes the matches that ignore case, where nearly all names agree
-// without it. The matrix is then the one that a join of the two tables in R gives.
-func keepExact(l *input.Loader, proteins []string, place [][]int, genes []string) {
-	var matched int
-	var loose []int
-	for i, found := range place {
-		if len(found) > 0 {
-			matched++
-		}
-		if len(found) > 0 && genes[found[0]] != proteins[i] && strings.EqualFold(genes[found[0]], proteins[i]) {
-			loose = append(loose, i)
-		}
-	}
-	if len(loose) == 0 || 1000*len(loose) > matched {
-		return
-	}
-	for _, i := range loose {
-		place[i] = nil
-	}
-	left := seq.Pick(proteins, loose)
-	l.Note("--ppi: left out "+report.Count(len(left), "protein")+" whose case alone differs, as all the others agree: "+record.Examples(left), left)
-}
-
 func usableSignatures(l *input.Loader, o Options, sets []input.GeneSet, genes []string) (usable []signature, err error) {
 	from, in := strings.Join(o.Signatures, ", "), "--targets"
 	if len(o.Background) > 0 {
 		in = "--background"
 	}
-	members, err := l.MatchSets(from, sets, in, genes)
+	matched, err := knowledge.MatchSets(l, from, sets, knowledge.Features{In: in, Names: genes})
 	if err != nil {
 		return nil, err
 	}
 	var skipped []string
-	best := 0
+	members, best := matched.Members, 0
 	for i, set := range sets {
 		if len(members[i]) > len(members[best]) {
 			best = i

@@ -3,14 +3,26 @@ package enrich
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
 	gonum "gonum.org/v1/gonum/stat"
 
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/simd"
 )
+
+// partners takes interactions pair after pair.
+func partners(genes int, ends ...int32) []knowledge.Edges {
+	var rows []input.Link
+	for pair := range slices.Chunk(ends, 2) {
+		rows = append(rows, input.Link{Source: pair[0], Target: pair[1]}, input.Link{Source: pair[1], Target: pair[0]})
+	}
+	return knowledge.Collect(genes, rows...)
+}
 
 func testDesign(t *testing.T, genes int, targets [][]int, interactions []int32) *design {
 	t.Helper()
@@ -18,7 +30,7 @@ func testDesign(t *testing.T, genes int, targets [][]int, interactions []int32) 
 	for gene := range foldOf {
 		foldOf[gene] = gene % folds
 	}
-	d, err := newDesign(t.Context(), newContextMatrix(genes, targets, interactions), foldOf, folds)
+	d, err := newDesign(t.Context(), newContextMatrix(genes, targets, partners(genes, interactions...)), foldOf, folds)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +39,7 @@ func testDesign(t *testing.T, genes int, targets [][]int, interactions []int32) 
 
 func TestContextCells(t *testing.T) {
 	// Gene 0 has partners 1 and 2. Family 0 targets one of them, 1 both, and 2 the gene itself too.
-	m, cells := newContextMatrix(3, [][]int{{1}, {1, 2}, {0, 1}, {}}, []int32{0, 1, 0, 2}), make([]float64, 4)
+	m, cells := newContextMatrix(3, [][]int{{1}, {1, 2}, {0, 1}, {}}, partners(3, 0, 1, 0, 2)), make([]float64, 4)
 	if m.row(cells, 0); !floats.Equal(cells, []float64{0.25, 0.5, 1, 0}) {
 		t.Errorf("cells %v", cells)
 	}

@@ -10,13 +10,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 )
-
-// ListFile names the supported miRNAs in a result.
-const ListFile = "mirnas.txt"
 
 // mostQ is the false discovery rate up to which a miRNA is named.
 const mostQ = 0.05
@@ -55,7 +53,7 @@ func (o outcome) result() (result jobs.Result) {
 	}
 	result.AddTable(o.enrichmentTable())
 	result.AddTable(o.signatureTable())
-	result.AddFile(ListFile, o.miRNAList())
+	result.AddFile(input.ListFile, o.miRNAList())
 	if network := o.network(); len(network.Edges) > 0 {
 		result.AddFile(network.Name, network.GraphML())
 		result.Page.Networks = append(result.Page.Networks, network.Strongest())
@@ -189,12 +187,12 @@ func (o outcome) methods() string {
 		"coefficient and q ≤ 0.05.", report.Count(len(o.Genes), "gene"), report.Count(len(o.Families), "family"), cells, lambda)
 }
 
-// Paper is the source of the method, and of its follow-up.
-const Paper = "Alshalalfa M, Alhajj R (2013). Using context-specific effect of miRNAs to identify functional associations between " +
+// paper is the source of the method.
+const paper = "Alshalalfa M, Alhajj R (2013). Using context-specific effect of miRNAs to identify functional associations between " +
 	"miRNAs and gene signatures. BMC Bioinformatics 14(Suppl 12):S1."
 
 var citations = []string{
-	Paper,
+	paper,
 	"Friedman J, Hastie T, Tibshirani R (2010). Regularization paths for generalized linear models via coordinate descent. " +
 		"Journal of Statistical Software 33(1):1–22. doi:10.18637/jss.v033.i01",
 }

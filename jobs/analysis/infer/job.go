@@ -8,7 +8,7 @@ package infer
 
 import (
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/storage"
 )
 
@@ -23,17 +23,17 @@ type Job struct {
 	Records jobs.Input[[]byte] `json:"records,omitempty"`
 	Shape   shape              `json:"shape"`
 
-	Reading   input.MatrixOptions `json:"reading"`
-	Methods   []voter             `json:"methods"`
-	Includes  []include           `json:"includes,omitempty"`
-	Trees     int                 `json:"trees"`
-	Seed      uint64              `json:"seed"`
-	Consensus string              `json:"consensus"`
-	MinScore  float64             `json:"min_score"`
-	MaxQ      float64             `json:"max_q"`
-	Top       int                 `json:"top"`
-	Bootstrap int                 `json:"bootstrap"`
-	Matrices  bool                `json:"matrices"`
+	Reading   cohort.Options `json:"reading"`
+	Methods   []voter        `json:"methods"`
+	Includes  []include      `json:"includes,omitempty"`
+	Trees     int            `json:"trees"`
+	Seed      uint64         `json:"seed"`
+	Consensus string         `json:"consensus"`
+	MinScore  float64        `json:"min_score"`
+	MaxQ      float64        `json:"max_q"`
+	Top       int            `json:"top"`
+	Bootstrap int            `json:"bootstrap"`
+	Matrices  bool           `json:"matrices"`
 }
 
 // values holds a row of samples for each feature.

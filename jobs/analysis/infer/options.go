@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/mistake"
 )
 
@@ -28,7 +28,7 @@ const (
 // Options are the user's choices; start from Defaults.
 type Options struct {
 	Matrices               []string
-	Reading                input.MatrixOptions
+	Cohort                 cohort.Options
 	Regulators, TargetList []string
 	Methods                []string
 	// Weights are NAME=WEIGHT, or one bare number for each method and included ranking.
@@ -46,7 +46,7 @@ type Options struct {
 
 // Defaults are the paper's six methods, merged by Borda count.
 func Defaults() Options {
-	return Options{
+	return Options{Cohort: cohort.Defaults(),
 		Methods: []string{"pearson", "spearman", "dcor", "clr", "mrnetb", "genie3"},
 		Trees:   1000, Consensus: borda, MinScore: 0.9, MaxQ: 1, Top: 5_000_000,
 	}

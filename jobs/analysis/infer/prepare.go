@@ -8,6 +8,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
@@ -25,8 +26,8 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (*Job, error) {
 	}
 	slices.SortFunc(chosen, func(a, b voter) int { return methodIndex(a.Name) - methodIndex(b.Name) })
 
-	o.Reading.MinSamples = minSamples
-	matrix, err := input.ReadMatrix(l, o.Matrices, o.Reading)
+	o.Cohort.MinSamples = minSamples
+	matrix, err := cohort.Read(l, o.Matrices, o.Cohort)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (*Job, error) {
 
 	j := &Job{
 		Values: jobs.Attach(d, matrix.Values), Features: jobs.Attach(d, f), Shape: f.shape(matrix.Values),
-		Reading: o.Reading, Methods: chosen, Trees: o.Trees, Seed: d.Seed, Consensus: o.Consensus,
+		Reading: o.Cohort, Methods: chosen, Trees: o.Trees, Seed: d.Seed, Consensus: o.Consensus,
 		MinScore: o.MinScore, MaxQ: o.MaxQ, Top: o.Top, Bootstrap: o.Bootstrap, Matrices: o.MethodMatrices,
 	}
 	if matrix.Study {

@@ -6,15 +6,21 @@ import (
 
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/input/names"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
 
-// regulation says, for each node, which genes it targets and which transcription
-// factors regulate it. Genes go by names.Fold.
+// regulation says which genes each node targets, and which nodes each gene regulates.
 type regulation struct {
-	targets, factors []map[string]bool
+	genes            []string          // folded and sorted
+	targets, factors []knowledge.Edges // by node, and by gene
+}
+
+func (r regulation) isTarget(node int32, gene string) bool {
+	place, found := slices.BinarySearch(r.genes, names.Fold(gene))
+	return found && r.targets[node].Has(int32(place))
 }
 
 // addSNPs adds each SNP-related miRNA m to the networks: with m → x where a
@@ -48,7 +54,7 @@ func (b *builder) addSNPs(l *input.Loader, o Options) error {
 				continue
 			}
 			for _, m := range nodesOf[s.MiRNA] {
-				b.snps[m], genesOf[m] = append(b.snps[m], s.ID), append(genesOf[m], names.Fold(s.Gene))
+				b.snps[m], genesOf[m] = append(b.snps[m], s.ID), append(genesOf[m], s.Gene)
 			}
 		}
 		p.link(genesOf, r)
@@ -105,49 +111,21 @@ func (b *builder) placeMiRNAs(l *input.Loader, snps []input.SNP) (map[string][]i
 }
 
 func readRegulation(l *input.Loader, o Options, nodes []string) (r regulation, err error) {
-	links, err := input.ReadTargets(l, o.Targets)
+	targets, err := knowledge.Targets.Read(l, o.Targets)
 	if err != nil {
 		return r, err
 	}
-	if r.targets, err = genesByNode(l, nodes, "--targets", links); err != nil {
+	_, r.genes = targets.Names()
+	for i, gene := range r.genes {
+		r.genes[i] = names.Fold(gene)
+	}
+	r.genes = seq.Distinct(r.genes)
+	mirnas, genes := knowledge.Features{In: "the network and --snps", Names: nodes}, knowledge.Features{In: "--targets", Names: r.genes}
+	if r.targets, err = targets.Match(l, mirnas, genes); err != nil {
 		return r, err
 	}
-	if len(o.TFMiRNAs) == 0 {
-		r.factors = make([]map[string]bool, len(nodes))
-		return r, nil
-	}
-	if links, err = input.ReadTFMiRNAs(l, o.TFMiRNAs); err != nil {
-		return r, err
-	}
-	reversed := &input.Links{Sources: links.Targets, Targets: links.Sources}
-	for _, k := range links.Links {
-		reversed.Links = append(reversed.Links, input.Link{Source: k.Target, Target: k.Source})
-	}
-	slices.SortFunc(reversed.Links, func(a, b input.Link) int { return int(a.Source - b.Source) })
-	r.factors, err = genesByNode(l, nodes, "--tf-mirna", reversed)
+	r.factors, err = knowledge.TFMiRNAs.Edges(l, o.TFMiRNAs, genes, mirnas)
 	return r, err
-}
-
-// genesByNode returns the genes that links from miRNAs give each node.
-func genesByNode(l *input.Loader, nodes []string, flag string, links *input.Links) ([]map[string]bool, error) {
-	matches, err := l.Match("the network and --snps", nodes, flag, links.Sources)
-	if err != nil {
-		return nil, err
-	}
-	folded := make([]string, len(links.Targets))
-	for i, gene := range links.Targets {
-		folded[i] = names.Fold(gene)
-	}
-	genes := make([]map[string]bool, len(nodes))
-	for node, mirnas := range matches {
-		genes[node] = map[string]bool{}
-		for _, mirna := range mirnas {
-			for _, k := range links.From(mirna) {
-				genes[node][folded[k.Target]] = true
-			}
-		}
-	}
-	return genes, nil
 }
 
 // link adds the SNP-related miRNAs, given with the genes that hold their SNPs, and their new edges.
@@ -159,13 +137,15 @@ func (p *part) link(genesOf map[int32][]string, r regulation) {
 	p.added = slices.Sorted(maps.Keys(genesOf))
 	var edges []edge
 	for _, m := range p.added {
-		for x := range members {
-			for factor := range r.factors[x] {
-				if r.targets[m][factor] {
+		for _, factor := range r.targets[m].To {
+			for _, x := range r.factors[factor].To {
+				if members[x] {
 					edges = append(edges, edge{source: m, target: x})
 				}
 			}
-			if slices.ContainsFunc(genesOf[m], func(gene string) bool { return r.targets[x][gene] }) {
+		}
+		for x := range members {
+			if slices.ContainsFunc(genesOf[m], func(gene string) bool { return r.isTarget(x, gene) }) {
 				edges = append(edges, edge{source: m, target: x}, edge{source: x, target: m})
 			}
 		}

@@ -6,7 +6,12 @@ import (
 	"strings"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/linear"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/report"
 	"mirgrid/storage"
 )
 
@@ -34,7 +39,7 @@ type measures struct {
 
 // tested is the result of a Comparison.
 type tested struct {
-	changes
+	linear.Changes
 	Matrix     string
 	Samples    []string
 	Surrogates [][]float64
@@ -66,7 +71,7 @@ func (c Comparison) plan() jobs.Output[tested] {
 			if result.Surrogates, err = s.surrogates(ctx, c.Surrogates, slices.Concat(nulls...)); err != nil {
 				return tested{}, err
 			}
-			result.changes, err = moderatedT(ctx, s.rows, s.known.with(result.Surrogates...), s.group)
+			result.Changes, err = linear.ModeratedT(ctx, s.rows, s.known.With(result.Surrogates...), s.group)
 			return result, err
 		})
 }
@@ -94,4 +99,43 @@ func (c Comparison) permute(ctx context.Context, r *jobs.Reader, span jobs.Span)
 		}
 	}
 	return nulls, nil
+}
+
+// newComparison attaches a matrix with its design.
+func newComparison(d *jobs.Draft, l *input.Loader, kind string, c *cohort.Cohort, surrogates, permutations int) (Comparison, error) {
+	comparison := Comparison{
+		Matrix: kind, Features: len(c.Features), Cases: c.Size(cohort.Case), Controls: c.Size(cohort.Control),
+		Data: jobs.Attach(d, measures{c.Samples, c.Values, c.Group, c.Terms()}),
+	}
+	df := len(c.Samples) - len(linear.Intercept(len(c.Samples)).With(c.Terms()...)) - 1
+	return comparison, comparison.setSurrogates(l, surrogates, permutations, d.Seed, df)
+}
+
+// minFeatures is the fewest from which hidden variables are counted. Among fewer,
+// a surrogate takes the variance of a hidden variable out of the noise but leaves
+// part of its effect in the groups' difference, which inflates t.
+func minFeatures(samples int) int {
+	if samples <= 10 {
+		return 500
+	}
+	return 50
+}
+
+// setSurrogates leaves at least one of the model's df degrees of freedom for the noise.
+func (c *Comparison) setSurrogates(l *input.Loader, asked, permutations int, seed uint64, df int) error {
+	most, samples := min(df, c.Features)-1, c.Cases+c.Controls
+	switch {
+	case asked != 0 && samples > maxSamples:
+		return mistake.Errorf("surrogate variables are limited to %d samples, and the %s matrix has %d; use --surrogates 0", maxSamples, c.Matrix, samples)
+	case asked > most:
+		return mistake.Errorf("--surrogates %d is too many for the %s matrix, whose %s and %s allow at most %d; use fewer, or auto",
+			asked, c.Matrix, report.Count(c.Features, "feature"), report.Count(samples, "sample"), most)
+	case asked != auto:
+		c.Surrogates = asked
+	case c.Features < minFeatures(samples):
+		l.Notef("the %s matrix: no surrogate variables, since with %d samples it takes %d features to estimate them", c.Matrix, samples, minFeatures(samples))
+	case most > 0:
+		c.Surrogates, c.Permutations, c.Seed = most, permutations, seed
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/linear"
 )
 
 // spectrum is a symmetric matrix reduced to a tridiagonal one with the same
@@ -31,9 +32,9 @@ func decompose(ctx context.Context, a [][]float64) (*spectrum, error) {
 			return nil, err
 		}
 		v := a[k][k+1:]
-		s.diagonal[k], s.above[k] = a[k][k], -math.Copysign(length(v), v[0])
+		s.diagonal[k], s.above[k] = a[k][k], -math.Copysign(floats.Norm(v, 2), v[0])
 		v[0] -= s.above[k]
-		if size := length(v); size > 0 {
+		if size := floats.Norm(v, 2); size > 0 {
 			floats.Scale(1/size, v)
 			reflectBothSides(a[k+1:], v)
 		}
@@ -71,7 +72,7 @@ func reflectBothSides(rows [][]float64, v []float64) {
 func (s *spectrum) vectors(k int) [][]float64 {
 	const negligible = 1e-12
 	n, random := len(s.values), stat.Stream(0, "inverse iteration")
-	var found basis
+	var found linear.Basis
 	for _, value := range s.values[:k] {
 		if value <= negligible*s.values[0] {
 			break
@@ -82,8 +83,8 @@ func (s *spectrum) vectors(k int) [][]float64 {
 		}
 		for range 3 {
 			s.solveShifted(x, value+negligible*s.values[0])
-			x = found.residual(x)
-			floats.Scale(1/length(x), x)
+			x = found.Residual(x)
+			floats.Scale(1/floats.Norm(x, 2), x)
 		}
 		found = append(found, x)
 	}

@@ -49,7 +49,7 @@ func (j *Job) Plan() jobs.Output[jobs.Result] {
 		if err != nil {
 			return calls{}, err
 		}
-		return j.call(e.regulation, e.genes.changes, e.mirnas.changes), nil
+		return j.call(e.regulation, e.genes.Changes, e.mirnas.Changes), nil
 	})
 
 	s.best = j.mergeStage(j.searchStage(s))
@@ -153,8 +153,8 @@ func (j *Job) result(ctx context.Context, o *outcome, rows jobs.Output[[]byte]) 
 	preview.Total = len(o.Loops)
 	result.Page.Tables = append(result.Page.Tables, preview)
 	result.Files = append(result.Files, jobs.Joined(preview.Name, o.loopTable(nil).TSV(), rows))
-	result.AddTable(changeTable("mirna.tsv", "miRNA", o.MiRNAs, o.mirnas.changes, o.calls.MiRNAs))
-	result.AddTable(changeTable("mrna.tsv", "gene", o.Genes, o.genes.changes, o.calls.Genes))
+	result.AddTable(changeTable("mirna.tsv", "miRNA", o.MiRNAs, o.mirnas.Changes, o.calls.MiRNAs))
+	result.AddTable(changeTable("mrna.tsv", "gene", o.Genes, o.genes.Changes, o.calls.Genes))
 	result.AddTable(o.shareTable(shares))
 	result.AddTable(o.feedbackTable())
 	result.AddTable(o.rescueTable())

@@ -45,7 +45,7 @@ func example(t *testing.T) Options {
 		}
 	}
 	o := Defaults()
-	o.Samples, o.Contrast = testkit.WriteFile(t, "samples.tsv", sheet), "group:tumour:normal"
+	o.Cohort.Samples, o.Cohort.Contrast = testkit.WriteFile(t, "samples.tsv", sheet), "group:tumour:normal"
 	o.MRNA = []string{matrixFile(t, "gene_", "ZNF", map[string]float64{"TP53": -2, "MYC": 3, "BBC3": -1, "PTEN": -2, "BAX": 1, "CDK2": 0})}
 	o.MiRNA = []string{matrixFile(t, "mir_", "hsa-miR-", map[string]float64{"hsa-miR-125b-5p": 2, "hsa-miR-17-5p": 1, "hsa-miR-21-5p": 0})}
 	o.Targets = []string{
@@ -179,7 +179,7 @@ func TestNoLoopIsAResult(t *testing.T) {
 
 func TestCovariatesSayHowTheyWereRead(t *testing.T) {
 	o := example(t)
-	o.Covariates = []string{"batch", "age", "left:category"}
+	o.Cohort.Covariates = []string{"batch", "age", "left:category"}
 	_, notes := run(t, o)
 	wantText(t, notes, `"batch" as 3 categories`, `"age" as a number`, `"left" as 5 categories`)
 }
@@ -190,7 +190,7 @@ func TestAutoLeavesSmallMatricesUnadjusted(t *testing.T) {
 		adjusted                 bool
 	}{{60, 6, auto, false}, {499, 10, auto, false}, {49, 40, auto, false}, {500, 6, auto, true}, {60, 12, auto, true}, {60, 6, 1, true}} {
 		comparison := Comparison{Features: c.features, Cases: c.samples / 2, Controls: c.samples / 2}
-		must(t, designer{Draft: &jobs.Draft{}, Loader: new(input.Loader), surrogates: c.asked}.setSurrogates(&comparison, c.samples-2))
+		must(t, comparison.setSurrogates(new(input.Loader), c.asked, 20, 1, c.samples-2))
 		if (comparison.Surrogates > 0) != c.adjusted {
 			t.Errorf("%+v allows %d surrogate variables", c, comparison.Surrogates)
 		}
@@ -201,7 +201,7 @@ func TestOrderOfLinesChangesNoByte(t *testing.T) {
 	first, _ := run(t, example(t))
 	o := example(t)
 	slices.Reverse(o.Targets)
-	for _, path := range []string{o.Samples, o.Targets[0], o.Targets[1], o.TFMiRNA[0]} {
+	for _, path := range []string{o.Cohort.Samples, o.Targets[0], o.Targets[1], o.TFMiRNA[0]} {
 		content, err := os.ReadFile(path)
 		must(t, err)
 		rows := slices.Collect(bytes.Lines(content))
@@ -221,14 +221,14 @@ func TestBadInput(t *testing.T) {
 		change func(*Options)
 		want   []string
 	}{
-		"missing group":       {func(o *Options) { o.Contrast = "group:tumor:normal" }, []string{`"group"`, `"tumor" in 0`, `"Tumour" (6)`, `"normal" (6)`}},
-		"missing column":      {func(o *Options) { o.Contrast = "grop:tumour:normal" }, []string{"grop", "group"}},
-		"short contrast":      {func(o *Options) { o.Contrast = "group" }, []string{"COLUMN:CASE:CONTROL"}},
-		"one group":           {func(o *Options) { o.Contrast = "group:normal:Normal" }, []string{"with itself"}},
-		"confounded":          {func(o *Options) { o.Covariates = []string{"age", "ward"} }, []string{`"ward" is confounded with "group"`, `"east" (3), "west" (3) in tumour`}},
-		"jointly confounded":  {func(o *Options) { o.Covariates = []string{"left", "right"} }, []string{`"right", together with left,`}},
-		"known in one group":  {func(o *Options) { o.Covariates = []string{"grade"} }, []string{`"grade"`, `missing (6) in normal`}},
-		"text as a number":    {func(o *Options) { o.Covariates = []string{"ward:number"} }, []string{"column ward", "not a number"}},
+		"missing group":       {func(o *Options) { o.Cohort.Contrast = "group:tumor:normal" }, []string{`"group"`, `"tumor" in 0`, `"Tumour" (6)`, `"normal" (6)`}},
+		"missing column":      {func(o *Options) { o.Cohort.Contrast = "grop:tumour:normal" }, []string{"grop", "group"}},
+		"short contrast":      {func(o *Options) { o.Cohort.Contrast = "group" }, []string{"COLUMN:CASE:CONTROL"}},
+		"one group":           {func(o *Options) { o.Cohort.Contrast = "group:normal:Normal" }, []string{"with itself"}},
+		"confounded":          {func(o *Options) { o.Cohort.Covariates = []string{"age", "ward"} }, []string{`"ward" is confounded with "group"`, `"east" (3), "west" (3) in tumour`}},
+		"jointly confounded":  {func(o *Options) { o.Cohort.Covariates = []string{"left", "right"} }, []string{`"right", together with left,`}},
+		"known in one group":  {func(o *Options) { o.Cohort.Covariates = []string{"grade"} }, []string{`"grade"`, `missing (6) in normal`}},
+		"text as a number":    {func(o *Options) { o.Cohort.Covariates = []string{"ward:number"} }, []string{"column ward", "not a number"}},
 		"too many surrogates": {func(o *Options) { o.Surrogates = "10" }, []string{"--surrogates", "at most 9"}},
 		"bad surrogates":      {func(o *Options) { o.Surrogates = "-1" }, []string{"--surrogates"}},
 		"bad rate":            {func(o *Options) { o.FDR = math.NaN() }, []string{"--fdr"}},
@@ -236,7 +236,7 @@ func TestBadInput(t *testing.T) {
 		"exclusive alone":     {func(o *Options) { o.Exclusive = true }, []string{"--involving"}},
 		"no targets":          {func(o *Options) { o.Targets = nil }, []string{"--targets"}},
 		"swapped matrices":    {func(o *Options) { o.MRNA, o.MiRNA = o.MiRNA, o.MRNA }, []string{"miRNAs"}},
-		"swapped TF tables":   {func(o *Options) { o.TFGene, o.TFMiRNA = o.TFMiRNA, o.TFGene }, []string{"trrust.tsv", "no mirna column"}},
+		"swapped TF tables":   {func(o *Options) { o.TFGene, o.TFMiRNA = o.TFMiRNA, o.TFGene }, []string{"--tf-gene transmir.tsv", "they look like miRNAs"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := example(t)

@@ -39,7 +39,7 @@ func silverman(sorted []float64) float64 {
 	if sorted[0] < sorted[len(sorted)-1] {
 		spread = gonumstat.StdDev(sorted, nil)
 	}
-	if iqr := quantile(sorted, 0.75) - quantile(sorted, 0.25); iqr > 0 {
+	if iqr := stat.Quantile(sorted, 0.75) - stat.Quantile(sorted, 0.25); iqr > 0 {
 		spread = min(spread, iqr/1.34)
 	}
 	return 0.9 * spread * math.Pow(float64(len(sorted)), -0.2)
@@ -67,19 +67,7 @@ func kernelDensity(sorted []float64, bandwidth float64) []float64 {
 	}
 	density := slices.Clone(sorted)
 	for i, x := range sorted {
-		density[i] = interpolate(smooth[:], (x-low)/step)
+		density[i] = stat.Interpolate(smooth[:], (x-low)/step)
 	}
 	return density
-}
-
-// quantile interpolates between sorted values, as R does by default.
-func quantile(sorted []float64, share float64) float64 {
-	return interpolate(sorted, share*float64(len(sorted)-1))
-}
-
-// interpolate returns the value at a fractional index.
-func interpolate(values []float64, at float64) float64 {
-	cell, beyond := math.Modf(at)
-	left, right := values[int(cell)], values[min(int(cell)+1, len(values)-1)]
-	return left + beyond*(right-left)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/report"
 )
 
@@ -49,11 +50,11 @@ func (e *evidence) edge(a arc) report.Edge {
 	edge := report.Edge{Source: e.node(a.from).Name, Target: e.node(a.to).Name, Sign: a.sign, Directed: a.sign != 0}
 	switch {
 	case a.from.mirna:
-		edge.PMIDs = cite(e.Targets[a.from.row].pmids(a.to.row))
+		edge.PMIDs = knowledge.Cite(e.Targets[a.from.row].Papers(a.to.row))
 	case a.to.mirna:
-		edge.PMIDs = cite(e.TFMiRNAs[a.from.row].pmids(a.to.row))
+		edge.PMIDs = knowledge.Cite(e.TFMiRNAs[a.from.row].Papers(a.to.row))
 	case a.sign != 0:
-		edge.PMIDs = cite(e.TFGenes[a.from.row].pmids(a.to.row))
+		edge.PMIDs = knowledge.Cite(e.TFGenes[a.from.row].Papers(a.to.row))
 	}
 	return edge
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/report"
 )
 
@@ -23,7 +24,7 @@ func (j *Job) page(o *outcome, shares []share) report.Page {
 		Findings:  append(j.changeFindings(o), j.loopFindings(o, shares)...),
 		Methods:   j.methods(o),
 		Citations: citations,
-		Figures:   []report.Figure{j.volcano("Change in the miRNAs", o.MiRNAs, o.mirnas.changes), j.volcano("Change in the genes", o.Genes, o.genes.changes)},
+		Figures:   []report.Figure{j.volcano("Change in the miRNAs", o.MiRNAs, o.mirnas.Changes), j.volcano("Change in the genes", o.Genes, o.genes.Changes)},
 	}
 	if o.total() > 0 {
 		page.Figures = append(page.Figures, subtypeFigure(&o.catalogue))
@@ -147,7 +148,7 @@ func (j *Job) methods(o *outcome) string {
 	return text.String()
 }
 
-func (j *Job) volcano(title string, names []string, c changes) report.Figure {
+func (j *Job) volcano(title string, names []string, c linear.Changes) report.Figure {
 	significant := make([]bool, len(names))
 	for i, r := range j.changed(c) {
 		significant[i] = r == byExpression

@@ -36,12 +36,12 @@ func (r *regulation) possibleLoops() (p possibleLoops) {
 	for tf, genes := range r.TFGenes {
 		var regulated miRNASet
 		for i, m := range r.TFMiRNAs[tf].To {
-			if r.TFMiRNAs[tf].Marks[i].sign() != 0 {
+			if r.TFMiRNAs[tf].Marks[i].Sign().Direction() != 0 {
 				regulated.add(m)
 			}
 		}
 		for i, gene := range genes.To {
-			if int(gene) != tf && genes.Marks[i].sign() != 0 {
+			if int(gene) != tf && genes.Marks[i].Sign().Direction() != 0 {
 				p.FeedForward += targeting[gene].common(targeting[tf]) + targeting[gene].common(regulated)
 			}
 		}

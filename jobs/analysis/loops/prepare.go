@@ -1,7 +1,6 @@
 package loops
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -17,11 +16,7 @@ import (
 // Options are the flags of `mirgrid loops`.
 type Options struct {
 	MRNA, MiRNA []string
-	Matrix      input.MatrixOptions
-	Samples     string
-	// Contrast is COLUMN:CASE:CONTROL.
-	Contrast   string
-	Covariates []string
+	Cohort      cohort.Options
 	// Surrogates is "auto" or a number.
 	Surrogates   string
 	Permutations int
@@ -38,7 +33,7 @@ type Options struct {
 // Defaults returns the options of the paper.
 func Defaults() Options {
 	return Options{
-		Surrogates: "auto", Permutations: 20,
+		Cohort: cohort.Defaults(), Surrogates: "auto", Permutations: 20,
 		Thresholds: Thresholds{FDR: 0.05, SetFDR: 0.25, MinSetSize: 8},
 		Selection:  Selection{Top: 5_000_000},
 	}
@@ -55,25 +50,28 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	surrogates, surrogatesErr := parseSurrogates(o.Surrogates)
-	groups, contrastErr := input.ParseContrast(o.Contrast)
-	if err := cmp.Or(surrogatesErr, contrastErr); err != nil {
+	surrogates, err := parseSurrogates(o.Surrogates)
+	if err != nil {
 		return nil, err
 	}
-	f, err := o.read(l)
+	o.Cohort.MinSamples = 2 * cohort.MinGroup
+	mirna, err := cohort.MiRNA(l, o.MiRNA, o.Cohort)
+	if err != nil {
+		return nil, err
+	}
+	mrna, err := cohort.MRNA(l, o.MRNA, o.Cohort)
 	if err != nil {
 		return nil, err
 	}
 
-	job := &Job{Case: groups.Case, Control: groups.Control, Covariates: o.Covariates, Thresholds: o.Thresholds, Selection: o.Selection}
-	design := designer{d, l, f.sheet, contrast{groups}, o.Covariates, surrogates, o.Permutations}
-	if job.MRNA, err = design.comparison("mRNA", f.mrna); err != nil {
+	job := &Job{Case: mrna.Contrast.Case, Control: mrna.Contrast.Control, Covariates: o.Cohort.Covariates, Thresholds: o.Thresholds, Selection: o.Selection}
+	if job.MRNA, err = newComparison(d, l, "mRNA", mrna, surrogates, o.Permutations); err != nil {
 		return nil, err
 	}
-	if job.MiRNA, err = design.comparison("miRNA", f.mirna); err != nil {
+	if job.MiRNA, err = newComparison(d, l, "miRNA", mirna, surrogates, o.Permutations); err != nil {
 		return nil, err
 	}
-	reg, err := f.regulation(l)
+	reg, err := readRegulation(l, o, mirna.Known(), mrna.Known())
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +89,8 @@ func (o Options) check() error {
 	}{
 		{len(o.MiRNA) > 0, "--mirna, the miRNA matrix"},
 		{len(o.MRNA) > 0, "--mrna, the mRNA matrix"},
-		{o.Samples != "", "--samples, the sample sheet"},
-		{o.Contrast != "", "--contrast, such as group:tumour:normal"},
+		{o.Cohort.Samples != "", "--samples, the sample sheet"},
+		{o.Cohort.Contrast != "", "--contrast, such as group:tumour:normal"},
 		{len(o.Targets) > 0, "--targets, a table of miRNAs' targets such as TargetScan or miRTarBase"},
 		{len(o.TFGene) > 0, "--tf-gene, a table of TFs' genes such as TRRUST"},
 	} {
@@ -128,58 +126,6 @@ func parseSurrogates(text string) (int, error) {
 		return 0, mistake.Errorf("--surrogates must be auto or a whole number from 0, not %q", text)
 	}
 	return n, nil
-}
-
-// files holds the user's files as they were read.
-type files struct {
-	mrna, mirna *input.Matrix
-	sheet       *input.Table
-	// Target tables stay apart, since each names its miRNAs by its own miRBase release.
-	targets         []targetTable
-	tfGene, tfMiRNA *input.Links
-	sets            []input.GeneSet
-	pathways        []input.Pathway
-	rescue          []string
-}
-
-type targetTable struct {
-	path string
-	*input.Links
-}
-
-func (o Options) read(loader *input.Loader) (f *files, err error) {
-	f = &files{targets: make([]targetTable, len(o.Targets))}
-	o.Matrix.MinSamples = 2 * minGroup
-	if f.mirna, err = cohort.MiRNA(loader, o.MiRNA, o.Matrix); err != nil {
-		return nil, err
-	}
-	reads := slices.Concat(
-		into(&f.mrna, o.MRNA, func(l *input.Loader, paths []string) (*input.Matrix, error) {
-			return cohort.MRNA(l, paths, o.Matrix)
-		}),
-		into(&f.sheet, []string{o.Samples}, func(l *input.Loader, paths []string) (*input.Table, error) { return input.ReadSheet(l, paths[0]) }),
-		into(&f.tfGene, o.TFGene, input.ReadTFGenes),
-		into(&f.tfMiRNA, o.TFMiRNA, input.ReadTFMiRNAs),
-		into(&f.pathways, o.PathwayEdges, input.ReadPathways),
-		into(&f.sets, o.GeneSets, func(l *input.Loader, paths []string) ([]input.GeneSet, error) { return input.ReadGeneSets(l, paths...) }),
-		into(&f.rescue, o.Rescue, func(l *input.Loader, paths []string) ([]string, error) { return input.ReadList(l, paths...) }),
-	)
-	for i, path := range o.Targets {
-		f.targets[i].path = path
-		reads = append(reads, into(&f.targets[i].Links, []string{path}, input.ReadTargets)...)
-	}
-	return f, loader.Together(reads...)
-}
-
-// into returns the read that fills value, or none if the flag was not given.
-func into[T any](value *T, paths []string, read func(*input.Loader, []string) (T, error)) []func(*input.Loader) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	return []func(*input.Loader) error{func(l *input.Loader) (err error) {
-		*value, err = read(l, paths)
-		return err
-	}}
 }
 
 // resolve returns the measured molecules that the names of --involving stand for.

@@ -20,7 +20,7 @@ func data(t *testing.T, names ...string) (paths []string) {
 // tumours compares a cohort's tumours with its normal tissue, on the public tables.
 func tumours(t *testing.T, samples, mirna string, mrna ...string) Options {
 	o := Defaults()
-	o.Samples, o.Contrast, o.MiRNA, o.MRNA = data(t, samples)[0], "group:tumour:normal", data(t, mirna), data(t, mrna...)
+	o.Cohort.Samples, o.Cohort.Contrast, o.MiRNA, o.MRNA = data(t, samples)[0], "group:tumour:normal", data(t, mirna), data(t, mrna...)
 	o.Targets, o.GeneSets = data(t, "targets/mirtarbase_2021_strong.tsv.gz"), data(t, "pathways/c2.cp.kegg.v2022.1.Hs.symbols.gmt")
 	o.TFGene, o.TFMiRNA = data(t, "tf/trrust_rawdata.human.tsv"), data(t, "tf/transmir_v1.2_tab.txt")
 	return o

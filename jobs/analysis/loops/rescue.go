@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/linear"
 )
 
 // Thresholds decide what counts as deregulated.
@@ -57,7 +59,7 @@ type pair struct {
 }
 
 // call finds what changed by itself, and adds the regulators and pathways whose genes did.
-func (th Thresholds) call(reg *regulation, genes, mirnas changes) calls {
+func (th Thresholds) call(reg *regulation, genes, mirnas linear.Changes) calls {
 	sizes := make([]float64, len(genes.T))
 	for i, t := range genes.T {
 		sizes[i] = math.Abs(t)
@@ -84,7 +86,7 @@ func (th Thresholds) call(reg *regulation, genes, mirnas changes) calls {
 		if c.MiRNAs[m] != unchanged || !reg.Rescuable[m] || mirnas.T[m] == 0 {
 			return nil
 		}
-		return reg.Targets[m].marked(validated)
+		return reg.Targets[m].Marked(input.Validated)
 	})
 	rescue(c.MiRNAs, c.MiRNATests)
 
@@ -102,7 +104,7 @@ func (th Thresholds) call(reg *regulation, genes, mirnas changes) calls {
 	return c
 }
 
-func (th Thresholds) changed(c changes) []reason {
+func (th Thresholds) changed(c linear.Changes) []reason {
 	reasons := make([]reason, len(c.FDR))
 	for i, fdr := range c.FDR {
 		if fdr <= th.FDR {

@@ -72,7 +72,7 @@ func (e *evidence) search(ctx context.Context, span jobs.Span, selection Selecti
 			found.keepBest(selection.Top)
 		}
 		for _, tf := range tfs {
-			if targeted[tf] && e.TFMiRNAs[tf].mark(m).sign() != 0 {
+			if targeted[tf] && e.TFMiRNAs[tf].Direction(m) != 0 {
 				found.Feedback = append(found.Feedback, feedback{m, tf})
 			}
 		}
@@ -100,7 +100,7 @@ func (e *evidence) deregulatedTFs() []int32 {
 func (e *evidence) feedForward(m int32, targeted []bool, tfs []int32) []loop {
 	var loops []loop
 	for _, tf := range tfs {
-		tfMiRNA, regulated := e.TFMiRNAs[tf].mark(m).sign(), e.TFGenes[tf]
+		tfMiRNA, regulated := e.TFMiRNAs[tf].Direction(m), e.TFGenes[tf]
 		for i, s := range subtypes[:typeIII] {
 			linked := s.tfMiRNA == tfMiRNA
 			if s.tfMiRNA == 0 {
@@ -110,7 +110,7 @@ func (e *evidence) feedForward(m int32, targeted []bool, tfs []int32) []loop {
 				continue
 			}
 			for k, gene := range regulated.To {
-				if targeted[gene] && gene != tf && regulated.Marks[k].sign() == s.tfGene {
+				if targeted[gene] && gene != tf && regulated.Marks[k].Sign().Direction() == s.tfGene {
 					loops = append(loops, e.newLoop(i, m, tf, gene))
 				}
 			}

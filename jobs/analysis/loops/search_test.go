@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
@@ -24,13 +26,20 @@ func blank(mirnas, genes int) *evidence {
 		}
 		return names, test, reasons
 	}
-	e := &evidence{regulation: &regulation{Targets: make([]links, mirnas), TFGenes: make([]links, genes), TFMiRNAs: make([]links, genes)}}
+	e := &evidence{regulation: &regulation{Targets: make([]knowledge.Edges, mirnas), TFGenes: make([]knowledge.Edges, genes), TFMiRNAs: make([]knowledge.Edges, genes)}}
 	e.MiRNAs, e.mirnas, e.calls.MiRNAs = named("m", mirnas)
 	e.Genes, e.genes, e.calls.Genes = named("g", genes)
 	return e
 }
 
-func edges(claims ...claim) links { return merge([][]claim{claims})[0] }
+func edges(rows ...input.Link) knowledge.Edges { return knowledge.Collect(1, rows...)[0] }
+
+const (
+	activates = input.Mark(input.Activates)
+	represses = input.Mark(input.Represses)
+	predicted = input.Predicted
+	validated = input.Validated
+)
 
 func find(t *testing.T, e *evidence, s Selection) catalogue {
 	t.Helper()
@@ -43,7 +52,7 @@ func find(t *testing.T, e *evidence, s Selection) catalogue {
 func TestSubtypesAndTheirConsistency(t *testing.T) {
 	for _, c := range []struct {
 		name            string
-		tfGene, tfMiRNA mark // with no tfMiRNA, the miRNA targets the TF
+		tfGene, tfMiRNA input.Mark // with no tfMiRNA, the miRNA targets the TF
 		consistent      []string
 	}{
 		{"I coherent", activates, 0, []string{"+--", "-++"}},
@@ -55,10 +64,10 @@ func TestSubtypesAndTheirConsistency(t *testing.T) {
 		{"III", 0, 0, []string{"+--", "-++"}},
 	} {
 		e := blank(1, 2)
-		e.Targets[0] = edges(claim{to: 0, mark: predicted}, claim{to: 1, mark: predicted})
-		e.TFGenes[0] = edges(claim{to: 1, mark: c.tfGene})
+		e.Targets[0] = edges(input.Link{Target: 0, Mark: predicted}, input.Link{Target: 1, Mark: predicted})
+		e.TFGenes[0] = edges(input.Link{Target: 1, Mark: c.tfGene})
 		if c.tfMiRNA != 0 {
-			e.Targets[0], e.TFMiRNAs[0] = edges(claim{to: 1, mark: predicted}), edges(claim{to: 0, mark: c.tfMiRNA})
+			e.Targets[0], e.TFMiRNAs[0] = edges(input.Link{Target: 1, Mark: predicted}), edges(input.Link{Target: 0, Mark: c.tfMiRNA})
 		}
 		if c.tfGene == 0 {
 			e.calls.Pairs = []pair{{Ends: [2]int32{0, 1}}}
@@ -84,13 +93,13 @@ func TestSubtypesAndTheirConsistency(t *testing.T) {
 // randomEvidence has repeated, unsigned and contradictory edges, and TFs that regulate themselves.
 func randomEvidence(random *rand.Rand) *evidence {
 	e := blank(2+random.IntN(5), 3+random.IntN(10))
-	draw := func(from, to int, marks ...mark) []links {
-		claims := make([][]claim, from)
+	draw := func(from, to int, marks ...input.Mark) []knowledge.Edges {
+		var claims []input.Link
 		for range from * to / 2 {
 			i := random.IntN(from)
-			claims[i] = append(claims[i], claim{to: random.Int32N(int32(to)), mark: marks[random.IntN(len(marks))]})
+			claims = append(claims, input.Link{Source: int32(i), Target: random.Int32N(int32(to)), Mark: marks[random.IntN(len(marks))]})
 		}
-		return merge(claims)
+		return knowledge.Collect(from, claims...)
 	}
 	mirnas, genes := len(e.MiRNAs), len(e.Genes)
 	e.Targets = draw(mirnas, genes, predicted, validated)
@@ -103,7 +112,7 @@ func randomEvidence(random *rand.Rand) *evidence {
 	}
 	for range genes {
 		if ends := [2]int32{random.Int32N(int32(genes)), random.Int32N(int32(genes))}; ends[0] != ends[1] {
-			e.Pathways = append(e.Pathways, pathway{Edges: [][2]int32{ends}})
+			e.Pathways = append(e.Pathways, pathway{Pathway: knowledge.Pathway{Edges: [][2]int32{ends}}})
 			e.calls.PathwayTests = append(e.calls.PathwayTests, setTest{Of: len(e.Pathways) - 1, Passed: random.IntN(3) > 0})
 		}
 	}
@@ -124,16 +133,16 @@ func bruteForce(e *evidence) []string {
 	for m := range int32(len(e.MiRNAs)) {
 		for a := range int32(len(e.Genes)) {
 			for b := range int32(len(e.Genes)) {
-				if a == b || e.calls.MiRNAs[m] == unchanged || e.Targets[m].mark(b) == 0 {
+				if a == b || e.calls.MiRNAs[m] == unchanged || e.Targets[m].Mark(b) == 0 {
 					continue
 				}
-				tm, ta, tb, targetsBoth := e.mirnas.T[m], e.genes.T[a], e.genes.T[b], e.Targets[m].mark(a) != 0
+				tm, ta, tb, targetsBoth := e.mirnas.T[m], e.genes.T[a], e.genes.T[b], e.Targets[m].Mark(a) != 0
 				for _, test := range e.calls.PathwayTests {
 					if test.Passed && targetsBoth && e.Pathways[test.Of].Edges[0] == [2]int32{a, b} {
 						found[describe("III", false, tm*ta < 0 && tm*tb < 0, m, a, b)] = true
 					}
 				}
-				toGene, toMiRNA := float64(e.TFGenes[a].mark(b).sign()), float64(e.TFMiRNAs[a].mark(m).sign())
+				toGene, toMiRNA := float64(e.TFGenes[a].Direction(b)), float64(e.TFMiRNAs[a].Direction(m))
 				if toGene == 0 || e.calls.Genes[a] == unchanged {
 					continue
 				}
@@ -221,10 +230,10 @@ func TestSharesCountEachChangedGeneOnce(t *testing.T) {
 	e := blank(2, 5)
 	e.genes.T = []float64{-1, -1, -1, 1, -1}
 	e.calls.Genes[4] = unchanged
-	all := []claim{{0, predicted, nil}, {2, predicted, nil}, {3, predicted, nil}, {4, predicted, nil}, {1, predicted, nil}}
+	all := []input.Link{{Target: 0, Mark: predicted}, {Target: 2, Mark: predicted}, {Target: 3, Mark: predicted}, {Target: 4, Mark: predicted}, {Target: 1, Mark: predicted}}
 	e.Targets[1] = edges(slices.Clone(all[:4])...)
 	e.Targets[0] = edges(all...)
-	e.TFGenes[0] = edges(claim{1, activates, nil}, claim{2, activates, nil}, claim{3, activates, nil}, claim{4, activates, nil})
+	e.TFGenes[0] = edges(input.Link{Target: 1, Mark: activates}, input.Link{Target: 2, Mark: activates}, input.Link{Target: 3, Mark: activates}, input.Link{Target: 4, Mark: activates})
 	var got [][3]float64
 	for _, s := range (&outcome{e, find(t, e, everything)}).shares() {
 		got = append(got, [3]float64{s.consistent, s.inconsistent, s.cumulative})
@@ -237,10 +246,10 @@ func TestSharesCountEachChangedGeneOnce(t *testing.T) {
 // Of 100 genes, the first ten fall and the next ten rise, and none significantly.
 func TestRescueFollowsTheTargets(t *testing.T) {
 	e := blank(5, 100)
-	set := func(m mark, first, size int32) links {
-		var claims []claim
+	set := func(m input.Mark, first, size int32) knowledge.Edges {
+		var claims []input.Link
 		for gene := range size {
-			claims = append(claims, claim{to: first + gene, mark: m})
+			claims = append(claims, input.Link{Target: first + gene, Mark: m})
 		}
 		return edges(claims...)
 	}
@@ -253,9 +262,9 @@ func TestRescueFollowsTheTargets(t *testing.T) {
 	e.TFGenes[50], e.TFGenes[51], e.TFGenes[52] = set(0, 5, 10), set(activates, 5, 7), set(activates, 30, 10)
 	e.mirnas.FDR, e.Rescuable = []float64{1, 1, 1, 1, 1}, []bool{true, true, true, false, true}
 	e.mirnas.T[4] = -1
-	e.Targets = []links{set(validated, 0, 10), set(validated, 10, 10), set(predicted, 0, 10), set(validated, 0, 10), set(validated, 10, 10)}
+	e.Targets = []knowledge.Edges{set(validated, 0, 10), set(validated, 10, 10), set(predicted, 0, 10), set(validated, 0, 10), set(validated, 10, 10)}
 
-	c := Thresholds{FDR: 0.05, SetFDR: 0.25, MinSetSize: 8}.call(e.regulation, e.genes.changes, e.mirnas.changes)
+	c := Thresholds{FDR: 0.05, SetFDR: 0.25, MinSetSize: 8}.call(e.regulation, e.genes.Changes, e.mirnas.Changes)
 	if got, want := c.Genes[50:53], []reason{byTargets, unchanged, unchanged}; !slices.Equal(got, want) {
 		t.Errorf("TFs with mixed, too few and still targets: got %v, want %v", got, want)
 	}

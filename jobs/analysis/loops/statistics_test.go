@@ -14,6 +14,7 @@ import (
 
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/linear"
 )
 
 func must(t *testing.T, err error) {
@@ -99,7 +100,7 @@ func TestModeratedT(t *testing.T) {
 	} {
 		s, err := newStudy(t.Context(), c.rows, age, group)
 		must(t, err)
-		got, err := moderatedT(t.Context(), s.rows, s.known, group)
+		got, err := linear.ModeratedT(t.Context(), s.rows, s.known, group)
 		must(t, err)
 		if !floats.EqualApprox(got.LogFC, c.logFC, 1e-6) || !floats.EqualApprox(got.T, c.t, 1e-6) || !floats.EqualApprox(got.P, c.p, 1e-6) {
 			t.Errorf("%s: got %+v, want %v %v %v", name, got, c.logFC, c.t, c.p)
@@ -141,7 +142,7 @@ func TestScoreIsFishersMethod(t *testing.T) {
 }
 
 // analyse runs the steps of a Comparison, with the count left to permutations if auto is set.
-func analyse(t *testing.T, rows [][]float64, group []float64, auto bool) (changes, int) {
+func analyse(t *testing.T, rows [][]float64, group []float64, auto bool) (linear.Changes, int) {
 	t.Helper()
 	s, err := newStudy(t.Context(), rows, nil, group)
 	must(t, err)
@@ -155,7 +156,7 @@ func analyse(t *testing.T, rows [][]float64, group []float64, auto bool) (change
 		hidden, err = s.surrogates(t.Context(), len(group)-3, nulls)
 		must(t, err)
 	}
-	c, err := moderatedT(t.Context(), s.rows, s.known.with(hidden...), group)
+	c, err := linear.ModeratedT(t.Context(), s.rows, s.known.With(hidden...), group)
 	must(t, err)
 	return c, len(hidden)
 }

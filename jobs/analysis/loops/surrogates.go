@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"mirgrid/jobs/internal/stat/linear"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 )
@@ -13,25 +15,25 @@ const reweightings = 5
 
 // study is one matrix with its linear model.
 type study struct {
-	rows      [][]float64 // centred
-	known     basis       // the mean and the covariates
-	group     []float64   // 1 for a case, 0 for a control
-	residuals [][]float64 // what known and group leave of rows
+	rows      [][]float64  // centred
+	known     linear.Basis // the mean and the covariates
+	group     []float64    // 1 for a case, 0 for a control
+	residuals [][]float64  // what known and group leave of rows
 }
 
 func newStudy(ctx context.Context, rows, covariates [][]float64, group []float64) (s *study, err error) {
-	mean := intercept(len(group))
-	s = &study{known: mean.with(covariates...), group: group}
-	if s.rows, err = mean.residuals(ctx, rows); err != nil {
+	mean := linear.Intercept(len(group))
+	s = &study{known: mean.With(covariates...), group: group}
+	if s.rows, err = mean.Residuals(ctx, rows); err != nil {
 		return nil, err
 	}
-	s.residuals, err = s.known.with(group).residuals(ctx, s.rows)
+	s.residuals, err = s.known.With(group).Residuals(ctx, s.rows)
 	return s, err
 }
 
 // components decomposes the samples' cross product, where fill writes each feature's row.
 func (s *study) components(ctx context.Context, fill func(i int, row []float64)) (*spectrum, error) {
-	product, err := crossProduct(ctx, len(s.rows), len(s.group), fill)
+	product, err := linear.CrossProduct(ctx, len(s.rows), len(s.group), fill)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +44,7 @@ func (s *study) components(ctx context.Context, fill func(i int, row []float64))
 // that features share, fits the model again, and returns each component's
 // share of the variance that is left.
 func (s *study) shuffledShares(ctx context.Context, random *rand.Rand) ([]float64, error) {
-	product, err := crossProduct(ctx, len(s.rows), len(s.group), func(i int, row []float64) {
+	product, err := linear.CrossProduct(ctx, len(s.rows), len(s.group), func(i int, row []float64) {
 		for j, value := range s.residuals[i] {
 			k := random.Uint64() >> 32 * uint64(j+1) >> 32
 			row[j] = row[k]
@@ -53,9 +55,9 @@ func (s *study) shuffledShares(ctx context.Context, random *rand.Rand) ([]float6
 		return nil, err
 	}
 	// Removing the model from both sides of XᵀX is removing it from each row of X.
-	model := s.known.with(s.group)
+	model := s.known.With(s.group)
 	for range 2 {
-		if product, err = model.residuals(ctx, product); err != nil {
+		if product, err = model.Residuals(ctx, product); err != nil {
 			return nil, err
 		}
 		transpose(product)
@@ -124,7 +126,7 @@ func (s *study) surrogates(ctx context.Context, count int, shuffled [][]float64)
 		}
 		// With too few features free of the group's effect, the last estimate stands.
 		next := weighted.vectors(len(hidden))
-		if len(next) < len(hidden) || s.known.with(next...).spans(s.group) {
+		if len(next) < len(hidden) || s.known.With(next...).Spans(s.group) {
 			break
 		}
 		hidden = next
@@ -134,11 +136,11 @@ func (s *study) surrogates(ctx context.Context, count int, shuffled [][]float64)
 
 // weights returns Pr(no group effect)·Pr(some hidden effect) for each feature, from two F-tests.
 func (s *study) weights(ctx context.Context, hidden [][]float64) ([]float64, error) {
-	nuisance := s.known.with(hidden...)
-	model, df := nuisance.with(s.group), len(s.group)-len(nuisance)
+	nuisance := s.known.With(hidden...)
+	model, df := nuisance.With(s.group), len(s.group)-len(nuisance)
 	pGroup, pHidden := make([]float64, len(s.rows)), make([]float64, len(s.rows))
-	err := model.regress(ctx, s.rows, func(i int, coefficients []float64, rss float64) {
-		byGroup, byHidden := squares(coefficients[len(nuisance):]), squares(coefficients[len(s.known):len(nuisance)])
+	err := model.Regress(ctx, s.rows, func(i int, coefficients []float64, rss float64) {
+		byGroup, byHidden := linear.Squares(coefficients[len(nuisance):]), linear.Squares(coefficients[len(s.known):len(nuisance)])
 		pGroup[i] = fTest(byGroup, rss, 1, df-1)
 		pHidden[i] = fTest(byHidden, rss+byGroup, len(nuisance)-len(s.known), df)
 	})

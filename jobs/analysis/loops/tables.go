@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/report"
 )
 
@@ -30,11 +32,11 @@ func (e *evidence) loopTable(loops []loop) *report.Table {
 			coherent, fisher = s.coherent, l.Fisher
 		}
 		if s.tfMiRNA == 0 {
-			tfEvidence = e.Targets[l.MiRNA].mark(l.TF).evidence()
+			tfEvidence = e.Targets[l.MiRNA].Mark(l.TF).Evidence()
 		}
 		table.Add(s.name, coherent, l.Consistent, e.MiRNAs[l.MiRNA], e.Genes[l.TF], e.Genes[l.Gene], l.score(), fisher,
 			e.mirnas.LogFC[l.MiRNA], e.genes.LogFC[l.TF], e.genes.LogFC[l.Gene],
-			e.Targets[l.MiRNA].mark(l.Gene).evidence(), tfEvidence, pathways)
+			e.Targets[l.MiRNA].Mark(l.Gene).Evidence(), tfEvidence, pathways)
 	}
 	return table
 }
@@ -49,7 +51,7 @@ func (e *evidence) pathwaysOf(l loop) []string {
 	return ids
 }
 
-func changeTable(name, kind string, ids []string, c changes, reasons []reason) *report.Table {
+func changeTable(name, kind string, ids []string, c linear.Changes, reasons []reason) *report.Table {
 	table := report.NewTable(name, "The moderated t-test of each "+kind+", most significant first.",
 		"id", "logfc", "t", "p", "fdr", "deregulated")
 	for _, i := range stat.Order(c.P) {
@@ -90,11 +92,11 @@ func (o *outcome) feedbackTable() *report.Table {
 		"mirna", "tf", "type", "mirna_logfc", "tf_logfc", "evidence", "pmids")
 	for _, f := range o.Feedback {
 		kind := "negative"
-		if o.TFMiRNAs[f.TF].mark(f.MiRNA).sign() < 0 {
+		if o.TFMiRNAs[f.TF].Direction(f.MiRNA) < 0 {
 			kind = "double-negative"
 		}
 		table.Add(o.MiRNAs[f.MiRNA], o.Genes[f.TF], kind, o.mirnas.LogFC[f.MiRNA], o.genes.LogFC[f.TF],
-			o.Targets[f.MiRNA].mark(f.TF).evidence(), cite(o.TFMiRNAs[f.TF].pmids(f.MiRNA), o.Targets[f.MiRNA].pmids(f.TF)))
+			o.Targets[f.MiRNA].Mark(f.TF).Evidence(), knowledge.Cite(o.TFMiRNAs[f.TF].Papers(f.MiRNA), o.Targets[f.MiRNA].Papers(f.TF)))
 	}
 	return table
 }

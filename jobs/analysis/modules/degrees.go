@@ -1,14 +1,14 @@
 package modules
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/mathext"
+
+	"mirgrid/jobs/internal/knowledge"
 )
 
 // interactome is the protein network among the measured genes.
 type interactome struct {
-	Partners [][]int32 // of each gene, sorted
+	Partners []knowledge.Edges // of each gene
 	Edges    int
 }
 
@@ -24,8 +24,8 @@ func (net interactome) test(genes []int) cohesion {
 	c := cohesion{P: 1}
 	for i, a := range genes {
 		for _, b := range genes[:i] {
-			c.Expected += min(1, float64(len(net.Partners[a])*len(net.Partners[b]))/float64(2*net.Edges))
-			if _, linked := slices.BinarySearch(net.Partners[a], int32(b)); linked {
+			c.Expected += min(1, float64(len(net.Partners[a].To)*len(net.Partners[b].To))/float64(2*net.Edges))
+			if net.Partners[a].Has(int32(b)) {
 				c.Edges++
 			}
 		}

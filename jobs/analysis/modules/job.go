@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/storage"
 )
@@ -23,9 +24,9 @@ const (
 )
 
 type job struct {
-	Search search                  `json:"search"`
-	PPI    jobs.Input[interactome] `json:"ppi,omitempty"`
-	Sets   jobs.Input[geneSets]    `json:"gene_sets,omitempty"`
+	Search search                     `json:"search"`
+	PPI    jobs.Input[interactome]    `json:"ppi,omitempty"`
+	Sets   jobs.Input[knowledge.Sets] `json:"gene_sets,omitempty"`
 }
 
 // search is all that the modules depend on. The tests of them come after.
@@ -44,12 +45,6 @@ type search struct {
 type profiles struct {
 	Names []string
 	Rows  []storage.Array[float64]
-}
-
-// geneSets holds sets of the measured genes, by number.
-type geneSets struct {
-	Names   []string
-	Members [][]int
 }
 
 // module is one miRNA's selected genes, and how well each prefix of them tells its level.

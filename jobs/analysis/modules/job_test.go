@@ -160,7 +160,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		"swapped":            func(o *Options) { o.MiRNA, o.MRNA = o.MRNA, o.MiRNA },
 		"other0":             func(o *Options) { o.MiRNA = matrix("other", "1 2 3 4 5 6 7 8 9 10") },
 		"no levels":          func(o *Options) { o.MiRNA = matrix("S10", "1 2 1 2 1 2 1 2 1 2") },
-		"0 of 60":            func(o *Options) { o.PPI = []string{testkit.WriteFile(t, "p.tsv", "gene1\tgene2\nA\tB\n")} },
+		"0 of 2":             func(o *Options) { o.PPI = []string{testkit.WriteFile(t, "p.tsv", "gene1\tgene2\nA\tB\n")} },
 		"joins two genes":    func(o *Options) { o.PPI = []string{testkit.WriteFile(t, "p.tsv", "gene1\tgene2\nG01\tB\n")} },
 		"--gene-sets: 0 of ": func(o *Options) { o.GeneSets = []string{testkit.WriteFile(t, "s.gmt", "s\t-\tA\tB\n")} },
 	} {

@@ -7,6 +7,7 @@ import (
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
@@ -22,14 +23,14 @@ const (
 // Options are the flags of the command.
 type Options struct {
 	MiRNA, MRNA   []string // paths of the matrices
-	Matrix        input.MatrixOptions
+	Cohort        cohort.Options
 	Method        string
 	Size          int
 	PPI, GeneSets []string // paths, for the tests
 }
 
 // Defaults returns the paper's settings.
-func Defaults() Options { return Options{Method: mimrms, Size: 50} }
+func Defaults() Options { return Options{Cohort: cohort.Defaults(), Method: mimrms, Size: 50} }
 
 func (o Options) check() error {
 	switch {
@@ -48,15 +49,15 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	o.Matrix.MinSamples = minSamples
-	mirna, mrna, err := cohort.Paired(l, o.MiRNA, o.MRNA, o.Matrix)
+	o.Cohort.MinSamples = minSamples
+	mirna, mrna, err := cohort.Paired(l, o.MiRNA, o.MRNA, o.Cohort)
 	if err != nil {
 		return nil, err
 	}
 	if len(mrna.Samples) > maxSamples {
 		return nil, mistake.Errorf("%d paired samples are over the limit of %d for modules; give fewer", len(mrna.Samples), maxSamples)
 	}
-	mirnas, err := withLevels(l, mirna)
+	mirnas, err := withLevels(l, &mirna.Matrix)
 	if err != nil {
 		return nil, err
 	}
@@ -73,14 +74,20 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		MiRNACount: len(mirnas.Names), GeneCount: len(genes.Names), Samples: len(mrna.Samples),
 	}}
 	if len(o.PPI) > 0 {
-		if j.PPI, err = attachInteractome(d, l, o.PPI, genes.Names); err != nil {
+		partners, err := knowledge.Interactions(l, o.PPI, mrna.Known())
+		if err != nil {
 			return nil, err
 		}
+		j.PPI = jobs.Attach(d, interactome{partners, knowledge.Count(partners) / 2})
 	}
 	if len(o.GeneSets) > 0 {
-		j.Sets, err = attachSets(d, l, o.GeneSets, genes.Names)
+		sets, err := knowledge.GeneSets(l, o.GeneSets, mrna.Known())
+		if err != nil {
+			return nil, err
+		}
+		j.Sets = jobs.Attach(d, sets)
 	}
-	return j, err
+	return j, nil
 }
 
 // withLevels drops the miRNAs that have the same level in every sample, about
@@ -101,53 +108,4 @@ func withLevels(l *input.Loader, m *input.Matrix) (kept profiles, err error) {
 		l.Note(fmt.Sprintf("--mirna: dropped %s with no value beyond its mean ± sd", report.Count(len(flat), "miRNA")), flat)
 	}
 	return kept, nil
-}
-
-// attachInteractome keeps the interactions among the measured genes.
-func attachInteractome(d *jobs.Draft, l *input.Loader, paths, genes []string) (jobs.Input[interactome], error) {
-	links, err := input.ReadPPI(l, paths)
-	if err != nil {
-		return "", err
-	}
-	proteins, err := l.Match("the mRNA matrix", genes, "--ppi", links.Sources)
-	if err != nil {
-		return "", err
-	}
-	// Where several rows measure one protein, the first stands for it.
-	geneOf := slices.Repeat([]int32{-1}, len(links.Sources))
-	for gene, found := range slices.Backward(proteins) {
-		if len(found) > 0 {
-			geneOf[found[0]] = int32(gene)
-		}
-	}
-	net := interactome{Partners: make([][]int32, len(genes))}
-	for _, link := range links.Links {
-		if a, b := geneOf[link.Source], geneOf[link.Target]; a >= 0 && b >= 0 {
-			net.Partners[a], net.Partners[b] = append(net.Partners[a], b), append(net.Partners[b], a)
-			net.Edges++
-		}
-	}
-	if net.Edges == 0 {
-		return "", mistake.Errorf("--ppi: none of its %s joins two genes of the mRNA matrix", report.Count(len(links.Links), "interaction"))
-	}
-	for _, partners := range net.Partners {
-		slices.Sort(partners)
-	}
-	l.Notef("--ppi: %s among the measured genes", report.Count(net.Edges, "interaction"))
-	return jobs.Attach(d, net), nil
-}
-
-func attachSets(d *jobs.Draft, l *input.Loader, paths, genes []string) (jobs.Input[geneSets], error) {
-	read, err := input.ReadGeneSets(l, paths...)
-	if err != nil {
-		return "", err
-	}
-	var sets geneSets
-	if sets.Members, err = l.SetMembers(read, "the mRNA matrix", genes); err != nil {
-		return "", err
-	}
-	for _, set := range read {
-		sets.Names = append(sets.Names, set.Name)
-	}
-	return jobs.Attach(d, sets), nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
@@ -84,7 +85,7 @@ func (o *outcome) testCohesion(ppi interactome) {
 	o.cohesionQ = stat.BenjaminiHochberg(p)
 }
 
-func (o *outcome) testSets(sets geneSets) {
+func (o *outcome) testSets(sets knowledge.Sets) {
 	index := stat.NewSetIndex(len(o.genes), sets.Members)
 	o.setNames = sets.Names
 	for _, m := range o.modules {

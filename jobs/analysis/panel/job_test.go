@@ -10,6 +10,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/testkit"
 )
@@ -46,7 +47,7 @@ func planted(t *testing.T) Options {
 	}
 	return Options{
 		Lists: []string{filepath.Dir(testkit.WriteFile(t, "mirnas.txt", "miR-21-5p\nhsa-miR-155-5p\nhsa-miR-999-3p\n"))},
-		MiRNA: []string{testkit.WriteFile(t, "mirna.tsv", matrix)}, Samples: testkit.WriteFile(t, "sheet.tsv", sheet),
+		MiRNA: []string{testkit.WriteFile(t, "mirna.tsv", matrix)}, Cohort: withSheet(testkit.WriteFile(t, "sheet.tsv", sheet)),
 		Group: "group", Survival: "days:status",
 	}
 }
@@ -88,9 +89,9 @@ func TestSurvivalColumnsMayHoldColons(t *testing.T) {
 
 func tcga(t *testing.T, cancer, miRNAs string) Options {
 	return Options{
-		Lists:   []string{testkit.WriteFile(t, "panel.txt", strings.ReplaceAll(miRNAs, " ", "\n"))},
-		MiRNA:   []string{testkit.Shared(t, "data/prepared/"+cancer+"-mirna.tsv.gz")},
-		Samples: testkit.Shared(t, "data/prepared/"+cancer+"-samples.tsv"),
+		Lists:  []string{testkit.WriteFile(t, "panel.txt", strings.ReplaceAll(miRNAs, " ", "\n"))},
+		MiRNA:  []string{testkit.Shared(t, "data/prepared/"+cancer+"-mirna.tsv.gz")},
+		Cohort: withSheet(testkit.Shared(t, "data/prepared/"+cancer+"-samples.tsv")),
 	}
 }
 
@@ -112,4 +113,10 @@ func TestLogRankMatchesROnOvarianCancer(t *testing.T) {
 	if m["cluster1_samples"] != "89" || math.Abs(m.Float("logrank_chisq")-0.624502531279) > 1e-6 || math.Abs(m.Float("logrank_p")-0.42937902164) > 1e-6 {
 		t.Errorf("measures %v", m)
 	}
+}
+
+func withSheet(path string) cohort.Options {
+	o := cohort.Defaults()
+	o.Samples = path
+	return o
 }

@@ -10,11 +10,10 @@ import (
 	"strings"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/analysis/enrich"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/internal/cohort"
-	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
@@ -30,16 +29,18 @@ const (
 type Options struct {
 	// Lists are lists of miRNAs, or result folders of enrich.
 	Lists, MiRNA []string
-	Matrix       input.MatrixOptions
-	Samples      string
+	Cohort       cohort.Options
 	Group        string // a column
 	Survival     string // two columns, as TIME:EVENT
 }
 
+// Defaults returns the options that the flags start from.
+func Defaults() Options { return Options{Cohort: cohort.Defaults()} }
+
 // Prepare reads and checks the input.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	switch {
-	case len(o.MiRNA) == 0 || o.Samples == "":
+	case len(o.MiRNA) == 0 || o.Cohort.Samples == "":
 		return nil, mistake.Errorf("--mirna and --samples are needed: a matrix of miRNA expression, and a sheet that describes its samples")
 	case o.Group == "" && o.Survival == "":
 		return nil, mistake.Errorf("give --group COLUMN, --survival TIME:EVENT, or both")
@@ -71,33 +72,25 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 
 // read returns the panel's miRNAs in the samples of the sheet, and a row for each.
 func read(l *input.Loader, o Options) (*input.Matrix, *input.Table, error) {
-	o.Matrix.MinSamples = leastSamples
-	m, err := cohort.MiRNA(l, o.MiRNA, o.Matrix)
+	o.Cohort.MinSamples = leastSamples
+	c, err := cohort.MiRNA(l, o.MiRNA, o.Cohort)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(c.Samples) > mostSamples {
+		return nil, nil, mistake.Errorf("%d samples paired, and the limit is %d; list fewer in --samples", len(c.Samples), mostSamples)
 	}
 	lists, err := listFiles(o.Lists)
 	if err != nil {
 		return nil, nil, err
 	}
-	list, err := input.ReadList(l, lists...)
+	rows, err := knowledge.Listed(l, "", lists, c.Known())
 	if err != nil {
 		return nil, nil, err
 	}
-	matches, err := l.Match(strings.Join(lists, ", "), list, "--mirna", m.Features)
-	if err != nil {
-		return nil, nil, err
-	}
-	m = m.SelectFeatures(seq.Distinct(slices.Concat(matches...)))
+	m := c.SelectFeatures(rows)
 	l.Note("the panel has "+report.Count(len(m.Features), "miRNA")+": "+record.Examples(m.Features), m.Features)
-	sheet, err := input.ReadSheet(l, o.Samples)
-	if err != nil {
-		return nil, nil, err
-	}
-	if m, sheet, err = input.PairSheet(l, "the miRNA matrix", m, sheet); err == nil && len(m.Samples) > mostSamples {
-		err = mistake.Errorf("%d samples paired, and the limit is %d; list fewer in --samples", len(m.Samples), mostSamples)
-	}
-	return m, sheet, err
+	return m, c.Sheet, nil
 }
 
 // listFiles puts each folder's list of supported miRNAs in its place.
@@ -107,9 +100,9 @@ func listFiles(paths []string) ([]string, error) {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() {
 			continue
 		}
-		files[i] = filepath.Join(path, enrich.ListFile)
+		files[i] = filepath.Join(path, input.ListFile)
 		if info, err := os.Stat(files[i]); err != nil {
-			return nil, mistake.Errorf("%s is not a result of mirgrid enrich, as it lacks %s; give one, or a file that lists miRNAs", path, enrich.ListFile)
+			return nil, mistake.Errorf("%s is not a result of mirgrid enrich, as it lacks %s; give one, or a file that lists miRNAs", path, input.ListFile)
 		} else if info.Size() == 0 {
 			return nil, mistake.Errorf("%s: enrich found no supported miRNA, so there is none to follow up; give a file that lists your own", path)
 		}

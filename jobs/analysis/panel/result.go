@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/analysis/enrich"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/report"
 )
@@ -25,7 +24,7 @@ func (j *Job) result(ctx context.Context, r *jobs.Reader, calls jobs.Output[[]ca
 	o.Page = report.Page{
 		Title:     "miRNA panel",
 		Methods:   fmt.Sprintf("A panel of %s was followed up as by Alshalalfa and Alhajj (2013).", report.Count(j.MiRNAs, "miRNA")),
-		Citations: []string{enrich.Paper},
+		Citations: []string{paper},
 	}
 	o.measures.Add("mirnas", j.MiRNAs)
 	if j.Groups != "" {
@@ -192,3 +191,6 @@ func (o *outcome) addCurves(life lifeTable, timeLabel string, labels []string, t
 	figure.Y.Max, figure.Caption = 1, test.verdict()
 	o.Page.Figures = append(o.Page.Figures, figure)
 }
+
+const paper = "Alshalalfa M, Alhajj R (2013). Using context-specific effect of miRNAs to identify functional associations between " +
+	"miRNAs and gene signatures. BMC Bioinformatics 14(Suppl 12):S1."

@@ -50,7 +50,7 @@ func (s *stages) eachGene(ctx context.Context, r *jobs.Reader, band int, visit f
 		for step, term := range f.steps() {
 			c := coefficient{Gene: gene, MiRNA: f.miRNA(term), Step: step + 1, Value: f.coefficients[term]}
 			if known != nil {
-				_, c.Known = slices.BinarySearch(known[gene], int32(c.MiRNA))
+				c.Known = known[c.MiRNA].Has(int32(gene))
 			}
 			terms = append(terms, c)
 		}

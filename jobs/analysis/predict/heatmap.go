@@ -35,7 +35,7 @@ func (o *outcome) heatMap(ctx context.Context, r *jobs.Reader) (report.Figure, e
 				return report.Figure{}, err
 			}
 		}
-		predicted = append(predicted, convert[float64](seq.Pick(rows[gene-o.span(band).Start], samples)))
+		predicted = append(predicted, seq.Convert[float64](seq.Pick(rows[gene-o.span(band).Start], samples)))
 		if values := o.study.gene(gene); values != nil {
 			actual = append(actual, seq.Pick(values, samples))
 		}

@@ -6,6 +6,8 @@ import (
 	"context"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/knowledge"
+	"mirgrid/jobs/internal/seq"
 )
 
 // Analysis is predict.
@@ -21,8 +23,8 @@ type Job struct {
 	Study      jobs.Input[study]      `json:"study"`
 	Saved      jobs.Input[savedModel] `json:"saved,omitempty"`
 	Comparison jobs.Input[comparison] `json:"comparison,omitempty"`
-	// Known lists, for each gene, the miRNAs that are known to target it.
-	Known jobs.Input[[][]int32] `json:"known,omitempty"`
+	// Known holds each miRNA's known targets.
+	Known jobs.Input[[]knowledge.Edges] `json:"known,omitempty"`
 
 	Model  string  `json:"model"`
 	PEnter float64 `json:"p_enter,omitempty"`
@@ -142,7 +144,7 @@ func (s *stages) score(ctx context.Context, r *jobs.Reader, cohort study, band i
 	}
 	scores, folds := make([]score, len(rows)), s.foldSamples()
 	for i, predicted := range rows {
-		scores[i] = newScore(cohort.gene(s.span(band).Start+i), convert[float64](predicted), folds, groups)
+		scores[i] = newScore(cohort.gene(s.span(band).Start+i), seq.Convert[float64](predicted), folds, groups)
 	}
 	return scores, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
@@ -56,8 +57,9 @@ func matrixFile(t *testing.T, format string, values []float32, rows, samples []i
 func simulated(t *testing.T, seed uint64, miRNAs []int) Options {
 	s := simulate(seed, 12, 20, 80)
 	return Options{
-		MiRNA: matrixFile(t, "hsa-miR-%d-5p", s.MiRNA, miRNAs, seq.Places(80)),
-		MRNA:  matrixFile(t, "GENE%d", s.MRNA, seq.Places(20), rand.Perm(80)),
+		Cohort: cohort.Defaults(),
+		MiRNA:  matrixFile(t, "hsa-miR-%d-5p", s.MiRNA, miRNAs, seq.Places(80)),
+		MRNA:   matrixFile(t, "GENE%d", s.MRNA, seq.Places(20), rand.Perm(80)),
 	}
 }
 
@@ -88,9 +90,11 @@ func TestValuesFarFromZeroKeepTheirSpread(t *testing.T) {
 			}
 			return []string{testkit.WriteFile(t, "matrix.tsv", text+"\n")}
 		}
+		untransformed := cohort.Defaults()
+		untransformed.Transform = "none"
 		return run(t, Options{
 			MiRNA: file("hsa-miR-21-5p", 0.1, 0.2, 0.3, 0.4, 0.5, 0.6), MRNA: file("PTEN", 0.61, 0.52, 0.37, 0.33, 0.18, 0.11),
-			Matrix: input.MatrixOptions{Transform: "none"},
+			Cohort: untransformed,
 		}).Table("coefficients.tsv")[0].Float("coefficient")
 	}
 	if near, far := coefficient(0), coefficient(1e6); math.Abs(near-far) > 1e-6 {
@@ -193,7 +197,7 @@ func withGroups(t *testing.T, o Options) Options {
 	for sample, value := range simulate(1, 12, 20, 80).miRNAs()[1] {
 		sheet += fmt.Sprintf("patient%02d\t%s\n", sample, map[bool]string{true: "High", false: "low"}[value > 0])
 	}
-	o.Samples, o.Contrast = testkit.WriteFile(t, "sheet.tsv", sheet), "level:high:low"
+	o.Cohort.Samples, o.Cohort.Contrast = testkit.WriteFile(t, "sheet.tsv", sheet), "level:high:low"
 	return o
 }
 
@@ -233,7 +237,7 @@ func TestRefusesBadInput(t *testing.T) {
 		"from 2 to the 80":        func(o *Options) { o.Folds = "81" },
 		"--p-enter must be":       func(o *Options) { o.PEnter = new(1.0) },
 		"are for training":        func(o *Options) { o.From, o.Folds = "model", "5" },
-		"its values are High, lo": func(o *Options) { o.Contrast = "level:high:middle" },
+		`"High" (40), "low" (40)`: func(o *Options) { o.Cohort.Contrast = "level:high:middle" },
 	} {
 		o := withGroups(t, simulated(t, 1, seq.Places(12)))
 		change(&o)
@@ -245,8 +249,9 @@ func TestRefusesBadInput(t *testing.T) {
 
 func breast(t *testing.T) Options {
 	return Options{
-		MiRNA: []string{testkit.Shared(t, "data/prepared/breast-mirna.tsv.gz")},
-		MRNA:  []string{testkit.Shared(t, "data/prepared/breast-mrna.tsv.gz")}, Folds: "5",
+		Cohort: cohort.Defaults(),
+		MiRNA:  []string{testkit.Shared(t, "data/prepared/breast-mirna.tsv.gz")},
+		MRNA:   []string{testkit.Shared(t, "data/prepared/breast-mrna.tsv.gz")}, Folds: "5",
 	}
 }
 
@@ -282,8 +287,9 @@ func TestShuffledSamplesDoNotBeatTheMean(t *testing.T) {
 	s := simulate(1, 60, 300, 80)
 	shuffled := simd.Transposed(seq.Pick(simd.Transposed(simd.Reshape(s.MiRNA, 60)), stat.Stream(1).Perm(80)))
 	o := Options{
-		MiRNA: matrixFile(t, "hsa-miR-%d-5p", slices.Concat(shuffled...), seq.Places(60), seq.Places(80)),
-		MRNA:  matrixFile(t, "GENE%d", s.MRNA, seq.Places(300), seq.Places(80)),
+		Cohort: cohort.Defaults(),
+		MiRNA:  matrixFile(t, "hsa-miR-%d-5p", slices.Concat(shuffled...), seq.Places(60), seq.Places(80)),
+		MRNA:   matrixFile(t, "GENE%d", s.MRNA, seq.Places(300), seq.Places(80)),
 	}
 	for _, o.Model = range []string{stepwiseModel, ridgeModel} {
 		if out := run(t, o); overall(out, "rmse") < overall(out, "mean_rmse") || !strings.Contains(out.Page.Findings[1], "does not beat") {
@@ -297,5 +303,17 @@ func TestAppendRounded(t *testing.T) {
 		if got := string(appendRounded(nil, value)); got != want {
 			t.Errorf("%g is written %s, want %s", value, got, want)
 		}
+	}
+}
+
+// Each table names the miRNA by its own release of miRBase.
+func TestKnownTargetsComeFromEveryTable(t *testing.T) {
+	o := simulated(t, 1, seq.Places(12))
+	o.Targets = []string{testkit.WriteFile(t, "old.tsv", "mirna\tgene\nhsa-miR-2\tGENE2\n"), testkit.WriteFile(t, "new.tsv", "mirna\tgene\nhsa-miR-2-5p\tGENE3\n")}
+	known := slices.ContainsFunc(run(t, o).Table("coefficients.tsv"), func(row testkit.Row) bool {
+		return row["gene"] == "GENE2" && strings.EqualFold(row["known"], "true")
+	})
+	if !known {
+		t.Error("the target under the older name is lost")
 	}
 }

@@ -120,7 +120,7 @@ func TestLeaveOneOutEqualsTrainingWithoutTheSample(t *testing.T) {
 		got := simd.Transposed(simd.Reshape(leaveOneOut(t.Context(), newStepwise(s.miRNAs(), pEnter), s, genes).Values, genes.Len()))
 		for sample := range got {
 			want, err := job.predictFold(t.Context(), s, s.miRNAs(), genes, stat.NewHoldout(35, []int{sample}))
-			if err != nil || !floats.EqualApprox(convert[float64](got[sample]), convert[float64](want), 1e-5) {
+			if err != nil || !floats.EqualApprox(seq.Convert[float64](got[sample]), seq.Convert[float64](want), 1e-5) {
 				t.Fatalf("p-enter %g, sample %d: %v, want %v (%v)", pEnter, sample, got[sample], want, err)
 			}
 		}

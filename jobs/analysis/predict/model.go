@@ -8,6 +8,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/storage"
 )
 
@@ -42,7 +43,7 @@ func (g geneModel) checksum() uint32 {
 }
 
 func (g geneModel) formula() formula {
-	f := formula{coefficients: convert[float64](g.Coefficients)}
+	f := formula{coefficients: seq.Convert[float64](g.Coefficients)}
 	if len(g.MiRNAs) > 0 {
 		f.miRNAs = g.MiRNAs
 	}
@@ -57,7 +58,7 @@ func (g geneModel) fits(miRNAs int) bool {
 }
 
 func encodeGene(gene string, f formula) ([]byte, error) {
-	g := geneModel{Gene: gene, MiRNAs: f.miRNAs, Coefficients: convert[float32](f.coefficients)}
+	g := geneModel{Gene: gene, MiRNAs: f.miRNAs, Coefficients: seq.Convert[float32](f.coefficients)}
 	g.Checksum = g.checksum()
 	return storage.Encode(g)
 }

@@ -8,6 +8,7 @@ import (
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 )
@@ -23,7 +24,7 @@ const (
 // Options are the command's flags. The zero value of each means its default.
 type Options struct {
 	MiRNA, MRNA []string // paths
-	Matrix      input.MatrixOptions
+	Cohort      cohort.Options
 	// From is the result folder of an earlier run, or the model file in it.
 	From string
 
@@ -32,9 +33,11 @@ type Options struct {
 	PEnter *float64
 
 	Targets, GeneSets []string // paths
-	Samples, Contrast string
 	TopGenes          *int
 }
+
+// Defaults returns the options that the flags start from.
+func Defaults() Options { return Options{Cohort: cohort.Defaults()} }
 
 // Prepare reads and checks the input.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
@@ -56,8 +59,8 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		return nil, err
 	}
 	job.Study, job.Genes, job.MiRNAs, job.Samples = jobs.Attach(d, s), len(s.Genes), len(s.MiRNAs), len(s.Samples)
-	if o.Samples != "" {
-		groups, err := readComparison(l, o, s)
+	if o.Cohort.Samples != "" {
+		groups, err := readComparison(l, o, miRNA.Design, s)
 		if err != nil {
 			return nil, err
 		}
@@ -78,8 +81,8 @@ func (o Options) check() error {
 		{!slices.Contains([]string{"", stepwiseModel, ridgeModel}, o.Model), "--model is " + strconv.Quote(o.Model) + "; it must be stepwise or ridge"},
 		{o.PEnter != nil && o.Model == ridgeModel, "--p-enter is for --model stepwise; ridge keeps every miRNA"},
 		{o.PEnter != nil && !(*o.PEnter > 0 && *o.PEnter < 1), "--p-enter must be above 0 and below 1; leave it out for 0.05 divided by the number of miRNAs"},
-		{(o.Samples == "") != (o.Contrast == ""), "--samples and --contrast go together, as in --samples sheet.tsv --contrast er_status:positive:negative"},
-		{o.Samples == "" && (len(o.GeneSets) > 0 || o.TopGenes != nil), "--gene-sets and --top-genes need two groups: add --samples and --contrast"},
+		{(o.Cohort.Samples == "") != (o.Cohort.Contrast == ""), "--samples and --contrast go together, as in --samples sheet.tsv --contrast er_status:positive:negative"},
+		{o.Cohort.Samples == "" && (len(o.GeneSets) > 0 || o.TopGenes != nil), "--gene-sets and --top-genes need two groups: add --samples and --contrast"},
 		{o.TopGenes != nil && *o.TopGenes < 1, "--top-genes must be 1 or more"},
 	} {
 		if rule.broken {
@@ -90,16 +93,16 @@ func (o Options) check() error {
 }
 
 // readMatrices returns them paired, or no mRNA where none is given.
-func readMatrices(l *input.Loader, o Options) (miRNA, mRNA *input.Matrix, err error) {
-	o.Matrix.MinSamples = leastSamples
+func readMatrices(l *input.Loader, o Options) (miRNA, mRNA *cohort.Cohort, err error) {
+	o.Cohort.MinSamples, o.Cohort.KeepOthers = leastSamples, true
 	if len(o.MRNA) > 0 {
-		return cohort.Paired(l, o.MiRNA, o.MRNA, o.Matrix)
+		return cohort.Paired(l, o.MiRNA, o.MRNA, o.Cohort)
 	}
-	miRNA, err = cohort.MiRNA(l, o.MiRNA, o.Matrix)
+	miRNA, err = cohort.MiRNA(l, o.MiRNA, o.Cohort)
 	return miRNA, nil, err
 }
 
-func (j *Job) prepareTraining(d *jobs.Draft, l *input.Loader, o Options, miRNA, mRNA *input.Matrix) (s study, err error) {
+func (j *Job) prepareTraining(d *jobs.Draft, l *input.Loader, o Options, miRNA, mRNA *cohort.Cohort) (s study, err error) {
 	if len(miRNA.Features) > mostMiRNAs {
 		return s, mistake.Errorf("--mirna has %d features, and the limit is %d; keep the miRNAs that are expressed", len(miRNA.Features), mostMiRNAs)
 	}
@@ -114,7 +117,7 @@ func (j *Job) prepareTraining(d *jobs.Draft, l *input.Loader, o Options, miRNA, 
 		s.Row[gene] = int32(gene)
 	}
 	if len(o.Targets) > 0 {
-		known, err := readKnown(l, o.Targets, s)
+		known, err := knowledge.Targets.Edges(l, o.Targets, miRNA.Known(), mRNA.Known())
 		if err != nil {
 			return s, err
 		}
@@ -137,69 +140,15 @@ func parseFolds(text string, samples int) (int, error) {
 	return folds, nil
 }
 
-// readKnown lists, for each gene, the miRNAs that the tables say target it, in rising order.
-func readKnown(l *input.Loader, paths []string, s study) ([][]int32, error) {
-	links, err := input.ReadTargets(l, paths)
-	if err != nil {
-		return nil, err
+func readComparison(l *input.Loader, o Options, design cohort.Design, s study) (c comparison, err error) {
+	members := func(group float64) []int {
+		return seq.Where(len(design.Group), func(i int) bool { return design.Group[i] == group })
 	}
-	sources, err := l.Match("--mirna", s.MiRNAs, "--targets", links.Sources)
-	if err != nil {
-		return nil, err
-	}
-	genes, err := l.Match("--targets", links.Targets, "--mrna", s.Genes)
-	if err != nil {
-		return nil, err
-	}
-	known := make([][]int32, len(s.Genes))
-	for miRNA, matches := range sources {
-		for _, source := range matches {
-			for _, link := range links.From(source) {
-				for _, gene := range genes[link.Target] {
-					known[gene] = append(known[gene], int32(miRNA))
-				}
-			}
-		}
-	}
-	return known, nil
-}
-
-func readComparison(l *input.Loader, o Options, s study) (c comparison, err error) {
-	contrast, err := input.ParseContrast(o.Contrast)
-	if err != nil {
-		return c, err
-	}
-	sheet, err := input.ReadSheet(l, o.Samples)
-	if err != nil {
-		return c, err
-	}
-	listed, sheet, err := input.PairSheet(l, "the matrix", &input.Matrix{Samples: s.Samples}, sheet)
-	if err != nil {
-		return c, err
-	}
-	var groups [2][]int
-	for i, value := range []string{contrast.Case, contrast.Control} {
-		if groups[i], err = contrast.Group(sheet, value); err != nil {
-			return c, err
-		}
-		for k, row := range groups[i] {
-			groups[i][k], _ = slices.BinarySearch(s.Samples, listed.Samples[row])
-		}
-	}
-	c = comparison{Case: contrast.Case, Control: contrast.Control, Cases: groups[0], Controls: groups[1]}
-	l.Notef("comparing %d %s with %d %s samples", len(c.Cases), c.Case, len(c.Controls), c.Control)
-	if len(o.GeneSets) == 0 || len(s.Genes) == 0 {
-		return c, nil
-	}
-	sets, err := input.ReadGeneSets(l, o.GeneSets...)
-	if err != nil {
-		return c, err
-	}
-	members, err := l.MatchSets("--gene-sets", sets, "the predicted genes", seq.Pick(s.Genes, s.compared()))
-	for i, genes := range members {
-		if len(genes) > 0 {
-			c.SetNames, c.Sets = append(c.SetNames, sets[i].Name), append(c.Sets, genes)
-		}
+	c = comparison{Case: design.Contrast.Case, Control: design.Contrast.Control, Cases: members(cohort.Case), Controls: members(cohort.Control)}
+	if len(s.Genes) > 0 {
+		var sets knowledge.Sets
+		sets, err = knowledge.GeneSets(l, o.GeneSets, knowledge.Features{In: "the predicted genes", Names: seq.Pick(s.Genes, s.compared())})
+		c.SetNames, c.Sets = sets.Names, sets.Members
 	}
 	return c, err
 }

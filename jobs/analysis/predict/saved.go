@@ -9,6 +9,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
@@ -24,7 +25,7 @@ type savedModel struct {
 }
 
 // prepareApplication lays a new cohort out by a saved model's miRNAs and genes.
-func (j *Job) prepareApplication(d *jobs.Draft, l *input.Loader, from string, miRNA, mRNA *input.Matrix) (s study, err error) {
+func (j *Job) prepareApplication(d *jobs.Draft, l *input.Loader, from string, miRNA, mRNA *cohort.Cohort) (s study, err error) {
 	header, genes, err := readModel(l, from)
 	if err != nil {
 		return s, err
@@ -81,7 +82,7 @@ func readModel(l *input.Loader, path string) (header modelHeader, genes []geneMo
 
 // matchRows returns each name's row of the matrix, or -1. Of several, such as a
 // precursor's two arms, it takes that of the same name, or else of the highest mean.
-func matchRows(l *input.Loader, from string, list []string, in string, m *input.Matrix) ([]int32, error) {
+func matchRows(l *input.Loader, from string, list []string, in string, m *cohort.Cohort) ([]int32, error) {
 	matches, err := l.Match(from, list, in, m.Features)
 	rows := slices.Repeat([]int32{-1}, len(list))
 	for i, candidates := range matches {

@@ -28,7 +28,7 @@ func packed(rows ...[]float64) (values []float32) {
 		if values == nil {
 			values = make([]float32, 0, len(rows)*len(row))
 		}
-		values = append(values, convert[float32](stat.Standardised(row))...)
+		values = append(values, seq.Convert[float32](stat.Standardised(row))...)
 	}
 	return values
 }
@@ -67,15 +67,7 @@ func (s study) blocks(ctx context.Context, span jobs.Span) iter.Seq2[int, [][]fl
 	}
 }
 
-func standardised(values []float32) []float64 { return stat.Standardised(convert[float64](values)) }
-
-func convert[To, From simd.Float](values []From) []To {
-	converted := make([]To, len(values))
-	for i, value := range values {
-		converted[i] = To(value)
-	}
-	return converted
-}
+func standardised(values []float32) []float64 { return stat.Standardised(seq.Convert[float64](values)) }
 
 // measured lists the genes that have real values.
 func (s study) measured() (genes []int) {

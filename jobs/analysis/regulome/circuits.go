@@ -42,7 +42,7 @@ func findCircuits(l *input.Loader, links *input.Links, regulators, genes []strin
 			role = "target"
 		}
 		found.Links = append(found.Links, circuit{
-			links.Sources[link.Source], links.Targets[link.Target], role, literature.Evidence{PMIDs: link.PMIDs, Sign: link.Sign},
+			links.Sources[link.Source], links.Targets[link.Target], role, literature.Evidence{PMIDs: link.PMIDs, Sign: link.Sign()},
 		})
 	}
 	slices.SortStableFunc(found.Links, func(a, b circuit) int { return len(b.PMIDs) - len(a.PMIDs) })

@@ -39,12 +39,12 @@ type library struct {
 	// byFile holds, for each table, the places of each of its files' miRNAs.
 	byFile  [kindCount][][]int
 	tfGenes *input.Links
-	sets    []input.GeneSet
+	sets    []string // the paths of --gene-sets
 }
 
 // readLibrary reads the files side by side.
 func readLibrary(l *input.Loader, paths [kindCount][]string, tfGenes, geneSets []string) (*library, error) {
-	lib := &library{}
+	lib := &library{sets: geneSets}
 	var reads []func(*input.Loader) error
 	add := func(paths []string, read func(*input.Loader) error) {
 		if len(paths) > 0 {
@@ -64,6 +64,5 @@ func readLibrary(l *input.Loader, paths [kindCount][]string, tfGenes, geneSets [
 		})
 	}
 	add(tfGenes, func(l *input.Loader) (err error) { lib.tfGenes, err = input.ReadTFGenes(l, tfGenes); return err })
-	add(geneSets, func(l *input.Loader) (err error) { lib.sets, err = input.ReadGeneSets(l, geneSets...); return err })
 	return lib, l.Together(reads...)
 }

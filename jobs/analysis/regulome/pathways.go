@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/knowledge/literature"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
@@ -31,7 +32,7 @@ func (lib *library) pathways(l *input.Loader, genes []string) (*pathways, error)
 		return nil, nil
 	}
 	background := lib.tables[targets].Partners
-	members, err := l.SetMembers(lib.sets, "--targets", background)
+	sets, err := knowledge.GeneSets(l, lib.sets, knowledge.Features{In: "--targets", Names: background})
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +41,8 @@ func (lib *library) pathways(l *input.Loader, genes []string) (*pathways, error)
 		list[i], _ = slices.BinarySearch(background, gene)
 	}
 	found := &pathways{Background: len(background)}
-	for _, overlap := range stat.NewSetIndex(len(background), members).Test(list) {
-		found.Sets = append(found.Sets, pathway{lib.sets[overlap.Set].Name, overlap.Size, seq.Pick(background, overlap.Genes), overlap.P, overlap.Q})
+	for _, overlap := range stat.NewSetIndex(len(background), sets.Members).Test(list) {
+		found.Sets = append(found.Sets, pathway{sets.Names[overlap.Set], overlap.Size, seq.Pick(background, overlap.Genes), overlap.P, overlap.Q})
 	}
 	return found, nil
 }

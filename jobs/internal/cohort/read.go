@@ -1,5 +1,6 @@
-// Package cohort reads the matrices of --mirna and --mrna, for the jobs
-// that compare samples.
+// Package cohort turns matrices and a sample sheet into prepared values, with
+// each sample's group and covariates. The samples are chosen first, so the
+// filters and the size factors see only those that are analysed.
 package cohort
 
 import (
@@ -7,46 +8,111 @@ import (
 
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/input/names"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 )
 
+// Cohort is a prepared matrix, and what is known of its samples. Every value is
+// finite and on a log scale, and no feature is constant.
+type Cohort struct {
+	input.Matrix
+	Design
+	// Name is what messages call it, such as "the mRNA matrix".
+	Name string
+}
+
+// Known returns the features, for the public tables to be matched to.
+func (c *Cohort) Known() knowledge.Features { return knowledge.Features{In: c.Name, Names: c.Features} }
+
+// Read reads matrices of any kind, or study tables, as one cohort. Files that
+// share their samples are prepared apart, and then stacked.
+func Read(l *input.Loader, paths []string, o Options) (*Cohort, error) {
+	parts, err := input.ReadMatrices(l, paths, o.MatrixOptions)
+	if err != nil {
+		return nil, err
+	}
+	return Of(l, parts, o)
+}
+
+// Of is Read, for matrices that have been read.
+func Of(l *input.Loader, parts []*input.RawMatrix, o Options) (*Cohort, error) {
+	return one(l, source{"the matrix", parts}, o)
+}
+
 // MiRNA reads --mirna. Call it before any other read, since the miRNAs say
 // which species' rows are wanted.
-func MiRNA(l *input.Loader, paths []string, o input.MatrixOptions) (*input.Matrix, error) {
-	own := *l // a loader's first read fixes the species of its --families
-	m, err := read(&own, "--mirna", paths, o)
-	if l.Log = own.Log; err == nil {
-		FollowSpecies(l, m.Features)
+func MiRNA(l *input.Loader, paths []string, o Options) (*Cohort, error) {
+	s, err := readMiRNA(l, paths, o)
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	return one(l, s, o)
 }
 
 // MRNA reads --mrna.
-func MRNA(l *input.Loader, paths []string, o input.MatrixOptions) (*input.Matrix, error) {
-	m, err := read(l, "--mrna", paths, o)
-	if err == nil && names.Share(m.Features, names.IsMiRNA) > 0.5 {
-		return nil, mistake.Errorf("--mrna %s holds miRNAs (%s), and genes are wanted; are --mrna and --mirna swapped?",
-			strings.Join(paths, ", "), record.Examples(m.Features))
+func MRNA(l *input.Loader, paths []string, o Options) (*Cohort, error) {
+	s, err := readMRNA(l, paths, o)
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	return one(l, s, o)
 }
 
-// Paired reads both, and keeps the samples that they share: o.MinSamples or more.
-func Paired(l *input.Loader, mirnaPaths, mrnaPaths []string, o input.MatrixOptions) (mirna, mrna *input.Matrix, err error) {
-	if mirna, err = MiRNA(l, mirnaPaths, o); err != nil {
+// Paired reads both, and keeps the samples that they share, in the same order
+// and with the same Design. Each matrix keeps its own names for them.
+func Paired(l *input.Loader, mirnaPaths, mrnaPaths []string, o Options) (mirna, mrna *Cohort, err error) {
+	a, err := readMiRNA(l, mirnaPaths, o)
+	if err != nil {
 		return nil, nil, err
 	}
-	if mrna, err = MRNA(l, mrnaPaths, o); err != nil {
+	b, err := readMRNA(l, mrnaPaths, o)
+	if err != nil {
 		return nil, nil, err
 	}
-	return mirna, mrna, input.Pair(l, mirna, mrna, o.MinSamples)
+	both, err := build(l, o, a, b)
+	if err != nil {
+		return nil, nil, err
+	}
+	return both[0], both[1], nil
 }
 
-func read(l *input.Loader, flag string, paths []string, o input.MatrixOptions) (*input.Matrix, error) {
-	m, err := input.ReadMatrix(l, paths, o)
-	if err == nil && m.Study {
+// source is the matrices of one flag.
+type source struct {
+	name  string
+	parts []*input.RawMatrix
+}
+
+func readMiRNA(l *input.Loader, paths []string, o Options) (source, error) {
+	own := *l // a loader's first read fixes the species of its --families
+	parts, err := readExpression(&own, "--mirna", paths, o)
+	if l.Log = own.Log; err == nil {
+		FollowSpecies(l, parts[0].Features)
+	}
+	return source{"the miRNA matrix", parts}, err
+}
+
+func readMRNA(l *input.Loader, paths []string, o Options) (source, error) {
+	parts, err := readExpression(l, "--mrna", paths, o)
+	if err == nil && names.Share(parts[0].Features, names.IsMiRNA) > 0.5 {
+		err = mistake.Errorf("--mrna %s holds miRNAs (%s), and genes are wanted; are --mrna and --mirna swapped?",
+			strings.Join(paths, ", "), record.Examples(parts[0].Features))
+	}
+	return source{"the mRNA matrix", parts}, err
+}
+
+func readExpression(l *input.Loader, flag string, paths []string, o Options) ([]*input.RawMatrix, error) {
+	parts, err := input.ReadMatrices(l, paths, o.MatrixOptions)
+	if err == nil && parts[0].Study {
 		return nil, mistake.Errorf("%s %s is a table of studies, and a matrix of expression in samples is wanted", flag, strings.Join(paths, ", "))
 	}
-	return m, err
+	return parts, err
+}
+
+func one(l *input.Loader, s source, o Options) (*Cohort, error) {
+	cohorts, err := build(l, o, s)
+	if err != nil {
+		return nil, err
+	}
+	return cohorts[0], nil
 }

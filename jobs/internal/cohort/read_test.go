@@ -31,7 +31,7 @@ func TestTablesFollowTheSpeciesOfTheMatrix(t *testing.T) {
 		{"human", "mmu-miR-21a-5p mmu-miR-1a-3p", "HUMAN"},
 	} {
 		l := input.Loader{Species: c.flag}
-		if _, err := cohort.MiRNA(&l, matrix(t, strings.Fields(c.mirnas)...), input.MatrixOptions{}); err != nil {
+		if _, err := cohort.MiRNA(&l, matrix(t, strings.Fields(c.mirnas)...), cohort.Defaults()); err != nil {
 			t.Fatal(err)
 		}
 		if links, err := input.ReadTargets(&l, []string{targets}); err != nil || !slices.Equal(links.Targets, []string{c.want}) {
@@ -43,7 +43,7 @@ func TestTablesFollowTheSpeciesOfTheMatrix(t *testing.T) {
 func TestFamiliesFollowTheSpeciesOfTheMatrix(t *testing.T) {
 	l := input.Loader{Families: testkit.WriteFile(t, "families.txt", "miR family\tSeed+m8\tSpecies ID\tMiRBase ID\n"+
 		"miR-21-5p\tAGCUUAU\t9606\thsa-miR-21-5p\nmiR-21-5p\tAGCUUAU\t10090\tmmu-miR-21a-5p\n")}
-	if _, err := cohort.MiRNA(&l, matrix(t, "mmu-miR-21a-5p", "mmu-miR-1a-3p"), input.MatrixOptions{}); err != nil {
+	if _, err := cohort.MiRNA(&l, matrix(t, "mmu-miR-21a-5p", "mmu-miR-1a-3p"), cohort.Defaults()); err != nil {
 		t.Fatal(err)
 	}
 	links, err := input.ReadTargets(&l, []string{testkit.WriteFile(t, "targetscan.txt", "miR Family\tGene Symbol\nmiR-21-5p\tPten\n")})
@@ -63,7 +63,7 @@ func TestRefusesTheWrongKindOfMatrix(t *testing.T) {
 		mirna, mrna []string
 		want        string
 	}{{genes, mirnas, "swapped"}, {mirnas, mirnas, "genes are wanted"}, {studies, genes, "table of studies"}} {
-		_, _, err := cohort.Paired(new(input.Loader), c.mirna, c.mrna, input.MatrixOptions{MinSamples: 6})
+		_, _, err := cohort.Paired(new(input.Loader), c.mirna, c.mrna, cohort.Defaults())
 		if !mistake.Is(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}

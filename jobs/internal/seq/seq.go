@@ -55,3 +55,38 @@ func Common[T cmp.Ordered](a, b []T) (both []T) {
 	}
 	return both
 }
+
+// Order returns the places of the values from the smallest to the largest. Equal values keep their order.
+func Order[T cmp.Ordered](values []T) []int {
+	order := Places(len(values))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	return order
+}
+
+// Where returns the places below n that pass a test.
+func Where(n int, test func(i int) bool) []int {
+	return slices.DeleteFunc(Places(n), func(i int) bool { return !test(i) })
+}
+
+// Without returns the values that are not at the given places.
+func Without[T any](values []T, places []int) []T {
+	listed := make([]bool, len(values))
+	for _, i := range places {
+		listed[i] = true
+	}
+	return Pick(values, Where(len(values), func(i int) bool { return !listed[i] }))
+}
+
+// Number is a type that Convert knows.
+type Number interface {
+	~int | ~int32 | ~float32 | ~float64
+}
+
+// Convert returns the values as another type of number.
+func Convert[To, From Number](values []From) []To {
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = To(value)
+	}
+	return converted
+}

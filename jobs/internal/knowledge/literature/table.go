@@ -27,7 +27,7 @@ type Association struct {
 func NewTable(links *input.Links) *Table {
 	t := &Table{links.Sources, links.Targets, make([]Association, len(links.Links))}
 	for i, link := range links.Links {
-		t.Associations[i] = Association{int(link.Source), int(link.Target), Evidence{link.PMIDs, link.Sign}}
+		t.Associations[i] = Association{int(link.Source), int(link.Target), Evidence{link.PMIDs, link.Sign()}}
 	}
 	return t
 }

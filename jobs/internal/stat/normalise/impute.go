@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"mirgrid/jobs/internal/seq"
 )
 
 // Neighbours is how many features a missing value is taken from.
@@ -22,7 +24,7 @@ func impute(rows [][]float64, threads, work int) {
 	means := make([]float64, len(rows))
 	var gapped []int
 	for i, row := range rows {
-		if means[i] = Mean(row); slices.ContainsFunc(row, math.IsNaN) {
+		if means[i] = seq.Mean(row); slices.ContainsFunc(row, math.IsNaN) {
 			gapped = append(gapped, i)
 		}
 	}

@@ -1,6 +1,4 @@
-// Package normalise holds the mathematics of preparing a matrix. A matrix is a
-// row for each feature, with NaN for a missing value.
-package normalise
+package seq
 
 import "math"
 

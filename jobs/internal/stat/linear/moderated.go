@@ -1,9 +1,8 @@
-package loops
+package linear
 
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 	gonumstat "gonum.org/v1/gonum/stat"
@@ -13,30 +12,30 @@ import (
 	"mirgrid/storage"
 )
 
-// changes holds each feature's difference between case and control.
-type changes struct {
+// Changes holds each feature's difference between case and control.
+type Changes struct {
 	LogFC, T, P, FDR storage.Array[float64]
 }
 
-// moderatedT tests the group's coefficient in each row, adjusted for the
+// ModeratedT tests the group's coefficient in each row, adjusted for the
 // nuisance model. Each variance s² on d degrees of freedom is shrunk toward a
 // prior s₀² on d₀, to (d₀s₀² + ds²)/(d₀ + d), and t has d₀ + d degrees of
 // freedom (Smyth 2004).
-func moderatedT(ctx context.Context, rows [][]float64, nuisance basis, group []float64) (changes, error) {
-	model := nuisance.with(group)
+func ModeratedT(ctx context.Context, rows [][]float64, nuisance Basis, group []float64) (Changes, error) {
+	model := nuisance.With(group)
 	last, df := len(model)-1, float64(len(group)-len(model))
 	effects, variances := make([]float64, len(rows)), make([]float64, len(rows))
-	err := model.regress(ctx, rows, func(i int, coefficients []float64, rss float64) {
+	err := model.Regress(ctx, rows, func(i int, coefficients []float64, rss float64) {
 		effects[i], variances[i] = coefficients[last], rss/df
 	})
 	if err != nil {
-		return changes{}, err
+		return Changes{}, err
 	}
 
 	prior, priorDF := variancePrior(variances, df)
 	own, totalDF := df/(df+priorDF), min(df+priorDF, df*float64(len(rows)))
 	groupLength := simd.Dot(model[last], group)
-	c := changes{LogFC: make([]float64, len(rows)), T: make([]float64, len(rows)), P: make([]float64, len(rows))}
+	c := Changes{LogFC: make([]float64, len(rows)), T: make([]float64, len(rows)), P: make([]float64, len(rows))}
 	for i, effect := range effects {
 		c.LogFC[i] = effect / groupLength
 		if effect != 0 {
@@ -55,7 +54,7 @@ func variancePrior(variances []float64, df float64) (prior, priorDF float64) {
 		return variances[0], 0
 	}
 	// A variance of zero has no logarithm.
-	floor := 1e-5 * quantile(slices.Sorted(slices.Values(variances)), 0.5)
+	floor := 1e-5 * stat.Median(variances)
 	if floor == 0 {
 		floor = 1e-5
 	}

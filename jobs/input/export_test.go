@@ -1,0 +1,6 @@
+package input
+
+var (
+	CheckSize   = checkSize
+	AppendPMIDs = appendPMIDs
+)
