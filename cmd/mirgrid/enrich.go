@@ -9,7 +9,7 @@ import (
 )
 
 func enrichCommand() *cobra.Command {
-	var o enrich.Options
+	o := enrich.Defaults()
 	cmd := &cobra.Command{
 		Use:   "enrich LIST_OR_GMT... --targets FILE -o DIR",
 		Short: "Find the miRNAs whose targets explain a list of genes",

@@ -44,7 +44,7 @@ that takes a matrix, a table or a name can be repeated.`,
 	flags.IntVar(&o.MinSetSize, "min-set-size", o.MinSetSize, "test only sets with this many measured genes")
 	flags.StringSliceVar(&o.Involving, "involving", nil, "list only the loops that hold one of these `names`")
 	flags.BoolVar(&o.Exclusive, "exclusive", false, "with --involving, all three of a loop's molecules must be named")
-	flags.IntVar(&o.Top, "top", o.Top, "list at most this many loops")
+	flags.IntVar(&o.Top, "top", o.Top, "list at most this many loops; 0 for all")
 	matrixFlags(cmd, &o.Cohort)
 
 	return jobCommand(cmd, loops.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {

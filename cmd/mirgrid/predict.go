@@ -25,13 +25,13 @@ folder. With --from, applies a saved model to the miRNAs of another cohort; add
 	flags.StringArrayVar(&o.MiRNA, "mirna", nil, "the miRNA matrix's `file`")
 	flags.StringArrayVar(&o.MRNA, "mrna", nil, "the mRNA matrix's `file`")
 	flags.StringVar(&o.From, "from", "", "apply the model in this result `folder`")
-	flags.StringVar(&o.Model, "model", "", "the `kind` of model: stepwise or ridge (default stepwise)")
+	flags.StringVar(&o.Model, "model", o.Model, "the `kind` of model: stepwise or ridge")
 	flags.StringVar(&o.Folds, "folds", "", "the `number` of folds, or loo to leave one sample out at a time (default 10)")
 	pEnter := flags.Float64("p-enter", 0, "the `p-value` below which a miRNA enters (default 0.05 / number of miRNAs)")
 	flags.StringArrayVar(&o.Targets, "targets", nil, "mark the pairs that this `table` of miRNAs' targets lists")
 	flags.StringVar(&o.Cohort.Samples, "samples", "", "the sample sheet's `file`")
 	flags.StringVar(&o.Cohort.Contrast, "contrast", "", "compare two groups in real and predicted values, as `COLUMN:CASE:CONTROL`")
-	topGenes := flags.Int("top-genes", 0, "compare this `number` of the most differential genes (default 200)")
+	flags.IntVar(&o.TopGenes, "top-genes", o.TopGenes, "compare this `number` of the most differential genes")
 	flags.StringArrayVar(&o.GeneSets, "gene-sets", nil, "compare the enriched sets of this `GMT` file too")
 	matrixFlags(cmd, &o.Cohort)
 
@@ -39,7 +39,7 @@ folder. With --from, applies a saved model to the miRNAs of another cohort; add
 		if err := moreNames(args); err != nil {
 			return nil, err
 		}
-		o.PEnter, o.TopGenes = ifGiven(cmd, "p-enter", pEnter), ifGiven(cmd, "top-genes", topGenes)
+		o.PEnter = ifGiven(cmd, "p-enter", pEnter)
 		return predict.Prepare(d, l, o)
 	})
 }

@@ -28,6 +28,9 @@ type Options struct {
 	Lambda *float64
 }
 
+// Defaults returns the options of a command line with no flags.
+func Defaults() Options { return Options{} }
+
 // files is what the user gave.
 type files struct {
 	sets       []input.GeneSet

@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -45,11 +46,15 @@ const (
 	maxSamples = 20_000
 )
 
+// maxListed is the most loops that are listed, even with --top 0: one shard sorts them all.
+const maxListed = 100_000_000
+
 // Prepare reads and checks all input, and returns the job.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
+	o.Top = cmp.Or(o.Top, maxListed)
 	surrogates, err := parseSurrogates(o.Surrogates)
 	if err != nil {
 		return nil, err
@@ -107,8 +112,8 @@ func (o Options) check() error {
 		return mistake.Errorf("--min-set-size must be 2 or more, not %d", o.MinSetSize)
 	case o.Permutations < 10 || o.Permutations > 10_000:
 		return mistake.Errorf("--permutations must be from 10 to 10000, not %d", o.Permutations)
-	case o.Top < 1 || o.Top > 100_000_000:
-		return mistake.Errorf("--top must be from 1 to 100000000, not %d", o.Top)
+	case o.Top < 0 || o.Top > maxListed:
+		return mistake.Errorf("--top must be a number of loops up to %d, or 0 for all, not %d", maxListed, o.Top)
 	case o.Exclusive && len(o.Involving) == 0:
 		return mistake.Errorf("--exclusive needs the molecules' names in --involving")
 	}

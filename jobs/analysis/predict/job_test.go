@@ -57,9 +57,9 @@ func matrixFile(t *testing.T, format string, values []float32, rows, samples []i
 func simulated(t *testing.T, seed uint64, miRNAs []int) Options {
 	s := simulate(seed, 12, 20, 80)
 	return Options{
-		Cohort: cohort.Defaults(),
-		MiRNA:  matrixFile(t, "hsa-miR-%d-5p", s.MiRNA, miRNAs, seq.Places(80)),
-		MRNA:   matrixFile(t, "GENE%d", s.MRNA, seq.Places(20), rand.Perm(80)),
+		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes,
+		MiRNA: matrixFile(t, "hsa-miR-%d-5p", s.MiRNA, miRNAs, seq.Places(80)),
+		MRNA:  matrixFile(t, "GENE%d", s.MRNA, seq.Places(20), rand.Perm(80)),
 	}
 }
 
@@ -94,7 +94,7 @@ func TestValuesFarFromZeroKeepTheirSpread(t *testing.T) {
 		untransformed.Transform = "none"
 		return run(t, Options{
 			MiRNA: file("hsa-miR-21-5p", 0.1, 0.2, 0.3, 0.4, 0.5, 0.6), MRNA: file("PTEN", 0.61, 0.52, 0.37, 0.33, 0.18, 0.11),
-			Cohort: untransformed,
+			Cohort: untransformed, Model: stepwiseModel, TopGenes: Defaults().TopGenes,
 		}).Table("coefficients.tsv")[0].Float("coefficient")
 	}
 	if near, far := coefficient(0), coefficient(1e6); math.Abs(near-far) > 1e-6 {
@@ -203,7 +203,7 @@ func withGroups(t *testing.T, o Options) Options {
 
 func TestComparesGroupsAndMarksKnownTargets(t *testing.T) {
 	o := withGroups(t, simulated(t, 1, seq.Places(12)))
-	o.TopGenes = new(4)
+	o.TopGenes = 4
 	o.GeneSets = []string{testkit.WriteFile(t, "sets.gmt", "HIT\thttp://a\tGENE2\tGENE14\tOTHER\nMISS\thttp://b\tGENE1\tGENE5\n")}
 	o.Targets = []string{testkit.WriteFile(t, "targets.tsv", "mirna\tgene\nhsa-miR-2-5p\tGENE2\n")}
 	out := run(t, o)
@@ -249,9 +249,9 @@ func TestRefusesBadInput(t *testing.T) {
 
 func breast(t *testing.T) Options {
 	return Options{
-		Cohort: cohort.Defaults(),
-		MiRNA:  []string{testkit.Shared(t, "data/prepared/breast-mirna.tsv.gz")},
-		MRNA:   []string{testkit.Shared(t, "data/prepared/breast-mrna.tsv.gz")}, Folds: "5",
+		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes,
+		MiRNA: []string{testkit.Shared(t, "data/prepared/breast-mirna.tsv.gz")},
+		MRNA:  []string{testkit.Shared(t, "data/prepared/breast-mrna.tsv.gz")}, Folds: "5",
 	}
 }
 
@@ -287,9 +287,9 @@ func TestShuffledSamplesDoNotBeatTheMean(t *testing.T) {
 	s := simulate(1, 60, 300, 80)
 	shuffled := simd.Transposed(seq.Pick(simd.Transposed(simd.Reshape(s.MiRNA, 60)), stat.Stream(1).Perm(80)))
 	o := Options{
-		Cohort: cohort.Defaults(),
-		MiRNA:  matrixFile(t, "hsa-miR-%d-5p", slices.Concat(shuffled...), seq.Places(60), seq.Places(80)),
-		MRNA:   matrixFile(t, "GENE%d", s.MRNA, seq.Places(300), seq.Places(80)),
+		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes,
+		MiRNA: matrixFile(t, "hsa-miR-%d-5p", slices.Concat(shuffled...), seq.Places(60), seq.Places(80)),
+		MRNA:  matrixFile(t, "GENE%d", s.MRNA, seq.Places(300), seq.Places(80)),
 	}
 	for _, o.Model = range []string{stepwiseModel, ridgeModel} {
 		if out := run(t, o); overall(out, "rmse") < overall(out, "mean_rmse") || !strings.Contains(out.Page.Findings[1], "does not beat") {

@@ -14,14 +14,13 @@ import (
 )
 
 const (
-	defaultTopGenes = 200
-	defaultFolds    = 10
-	leastSamples    = 6
+	defaultFolds = 10
+	leastSamples = 6
 	// mostMiRNAs keeps their correlations within 1.2 GB.
 	mostMiRNAs = 10_000
 )
 
-// Options are the command's flags. The zero value of each means its default.
+// Options are the command's flags. Start from Defaults.
 type Options struct {
 	MiRNA, MRNA []string // paths
 	Cohort      cohort.Options
@@ -29,15 +28,17 @@ type Options struct {
 	From string
 
 	Model  string
-	Folds  string // a number, or "loo"
-	PEnter *float64
+	Folds  string   // a number, or "loo"; "" is 10, or every sample if there are fewer
+	PEnter *float64 // nil is 0.05 divided by the number of miRNAs
 
 	Targets, GeneSets []string // paths
-	TopGenes          *int
+	TopGenes          int
 }
 
 // Defaults returns the options that the flags start from.
-func Defaults() Options { return Options{Cohort: cohort.Defaults()} }
+func Defaults() Options {
+	return Options{Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: 200}
+}
 
 // Prepare reads and checks the input.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
@@ -48,7 +49,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &Job{Seed: d.Seed, TopGenes: *cmp.Or(o.TopGenes, new(defaultTopGenes))}
+	job := &Job{Seed: d.Seed, TopGenes: o.TopGenes}
 	var s study
 	if o.From != "" {
 		s, err = job.prepareApplication(d, l, o.From, miRNA, mRNA)
@@ -76,14 +77,14 @@ func (o Options) check() error {
 	}{
 		{len(o.MiRNA) == 0, "--mirna is needed: a matrix of miRNA expression"},
 		{o.From == "" && len(o.MRNA) == 0, "give --mrna to train a model, or --from to apply a saved one"},
-		{o.From != "" && (o.Model != "" || o.Folds != "" || o.PEnter != nil || len(o.Targets) > 0),
+		{o.From != "" && (o.Model != Defaults().Model || o.Folds != "" || o.PEnter != nil || len(o.Targets) > 0),
 			"--model, --folds, --p-enter and --targets are for training; leave them out with --from"},
-		{!slices.Contains([]string{"", stepwiseModel, ridgeModel}, o.Model), "--model is " + strconv.Quote(o.Model) + "; it must be stepwise or ridge"},
+		{!slices.Contains([]string{stepwiseModel, ridgeModel}, o.Model), "--model is " + strconv.Quote(o.Model) + "; it must be stepwise or ridge"},
 		{o.PEnter != nil && o.Model == ridgeModel, "--p-enter is for --model stepwise; ridge keeps every miRNA"},
 		{o.PEnter != nil && !(*o.PEnter > 0 && *o.PEnter < 1), "--p-enter must be above 0 and below 1; leave it out for 0.05 divided by the number of miRNAs"},
 		{(o.Cohort.Samples == "") != (o.Cohort.Contrast == ""), "--samples and --contrast go together, as in --samples sheet.tsv --contrast er_status:positive:negative"},
-		{o.Cohort.Samples == "" && (len(o.GeneSets) > 0 || o.TopGenes != nil), "--gene-sets and --top-genes need two groups: add --samples and --contrast"},
-		{o.TopGenes != nil && *o.TopGenes < 1, "--top-genes must be 1 or more"},
+		{o.Cohort.Samples == "" && (len(o.GeneSets) > 0 || o.TopGenes != Defaults().TopGenes), "--gene-sets and --top-genes need two groups: add --samples and --contrast"},
+		{o.TopGenes < 1, "--top-genes must be 1 or more"},
 	} {
 		if rule.broken {
 			return mistake.Errorf("%s", rule.message)
@@ -109,7 +110,7 @@ func (j *Job) prepareTraining(d *jobs.Draft, l *input.Loader, o Options, miRNA, 
 	if j.Folds, err = parseFolds(o.Folds, len(miRNA.Samples)); err != nil {
 		return s, err
 	}
-	if j.Model = cmp.Or(o.Model, stepwiseModel); j.Model == stepwiseModel {
+	if j.Model = o.Model; j.Model == stepwiseModel {
 		j.PEnter = *cmp.Or(o.PEnter, new(0.05/float64(len(miRNA.Features))))
 	}
 	s = study{miRNA.Samples, miRNA.Features, mRNA.Features, packed(miRNA.Rows()...), packed(mRNA.Rows()...), make([]int32, len(mRNA.Features))}

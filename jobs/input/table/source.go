@@ -43,7 +43,7 @@ type source struct {
 
 func (s *source) Read(p []byte) (int, error) {
 	n, err := s.ReadCloser.Read(p)
-	s.hash.Write(p[:n])
+	_, _ = s.hash.Write(p[:n])
 	s.read += int64(n)
 	return n, err
 }

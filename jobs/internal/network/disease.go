@@ -115,7 +115,7 @@ func (f *Folder) Records(l *input.Loader) (change []float64, papers [][]string, 
 	if err != nil {
 		return nil, nil, err
 	}
-	l.Log.Files = append(l.Log.Files, own.Log.Files...)
+	l.Files = append(l.Files, own.Files...)
 	change, papers = make([]float64, len(f.Features)), make([][]string, len(f.Features))
 	counts := make([]float64, len(f.Features))
 	for r, row := range table.Rows {
