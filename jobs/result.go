@@ -12,24 +12,24 @@ import (
 // code, so any later version can.
 type Result struct {
 	// Files are the result folder, less report.html and run.json.
-	Files []File
+	Files []File `cbor:"Files"`
 	// Page becomes report.html, and its findings the summary in the terminal.
-	Page report.Page
+	Page report.Page `cbor:"Page"`
 }
 
 // File is one file of a result: its parts, one after another.
 type File struct {
-	Name  string
-	Parts []Part
+	Name  string `cbor:"Name"`
+	Parts []Part `cbor:"Parts"`
 }
 
 // Part is a stretch of a file: Bytes, followed by what shards stored.
 type Part struct {
-	Bytes []byte
+	Bytes []byte `cbor:"Bytes"`
 	// Keys name shards of an Output[[]byte]. They stand side by side: each is
 	// cut into Rows equal rows, and the file takes a row from each in turn.
-	Keys []string
-	Rows int
+	Keys []string `cbor:"Keys"`
+	Rows int      `cbor:"Rows"`
 }
 
 // AddFile adds a file that is small enough to hold in memory.
@@ -37,10 +37,24 @@ func (r *Result) AddFile(name string, content []byte) {
 	r.Files = append(r.Files, File{name, []Part{{Bytes: content}}})
 }
 
-// AddTable adds a table as a TSV file, and its first rows to the report.
+// AddTable adds a table as a TSV file, and shows it in the report.
 func (r *Result) AddTable(table *report.Table) {
 	r.AddFile(table.Name, table.TSV())
 	r.Page.Tables = append(r.Page.Tables, table.Preview())
+}
+
+// AddJoinedTable adds a table whose header is given, and whose rows shards wrote.
+func (r *Result) AddJoinedTable(header *report.Table, rows int, shards Output[[]byte]) {
+	r.Files = append(r.Files, Joined(header.Name, header.TSV(), shards))
+	table := header.Preview()
+	table.Total = rows
+	r.Page.Tables = append(r.Page.Tables, table)
+}
+
+// AddNetwork adds a network as a GraphML file, and shows it in the report.
+func (r *Result) AddNetwork(network *report.Network) {
+	r.AddFile(network.Name, network.GraphML())
+	r.Page.Networks = append(r.Page.Networks, network.Strongest())
 }
 
 // Joined is a file of a header and then every shard of a stage, in order.

@@ -8,68 +8,95 @@ import (
 	"mirgrid/jobs/internal/seq"
 )
 
-// DrawnEdges is the most edges of a network that a page draws. The time to open
-// the page, and to answer each click, grows in step with it.
-const DrawnEdges = 2000
+// HeldEdges is the size past which a stored network keeps only its strongest
+// edges. A larger one should be read from its table: see EdgeRows.
+const HeldEdges = 250_000
+
+// heldForEach is how many edges each node keeps, and how many rows each name,
+// when a page cannot hold them all.
+const heldForEach = 10
 
 // Network is a graph for the page's interactive view and for GraphML.
 type Network struct {
-	Name    string // of its GraphML file, such as "edges.graphml"
-	Title   string
-	Caption string
+	Name    string `cbor:"Name"` // of its GraphML file, such as "edges.graphml"
+	Title   string `cbor:"Title"`
+	Caption string `cbor:"Caption"`
 	// ScoreLabel names Edge.Score, such as "Consensus score".
-	ScoreLabel string
+	ScoreLabel string `cbor:"ScoreLabel"`
 	// ValueLabel names Node.Value, such as "Coverage". Without it, nodes have no value.
-	ValueLabel string
+	ValueLabel string `cbor:"ValueLabel"`
 	// GroupLabel names Edge.Groups. The default is "Disease".
-	GroupLabel string
+	GroupLabel string `cbor:"GroupLabel"`
 	// Nodes may leave out any end of an edge that has no kind and no value.
-	Nodes []Node
-	Edges []Edge
+	Nodes []Node `cbor:"Nodes"`
+	Edges []Edge `cbor:"Edges"`
 	// Total counts all edges, where Edges holds only the strongest. Leave it 0 otherwise.
-	Total int
+	Total int `cbor:"Total"`
+	// Rows, if set, gives the page its edges. Edges then serves GraphML alone.
+	Rows *EdgeRows `cbor:"Rows,omitempty"`
+	// Leaders are the nodes on which a large network opens, ten at most. The
+	// default is the most connected.
+	Leaders []string `cbor:"Leaders,omitempty"`
 }
 
 // Node is a molecule, a disease or the like.
 type Node struct {
-	Name string
+	Name string `cbor:"Name"`
 	// Kind, such as "miRNA", "TF", "gene" or "disease", picks the colour and shape.
-	Kind string
+	Kind string `cbor:"Kind"`
 	// Value sets the size, by its magnitude. NaN means none.
-	Value float64
+	Value float64 `cbor:"Value"`
+	// Group, if set, counts among the Groups of each of its edges.
+	Group string `cbor:"Group,omitempty"`
 }
 
 // Edge joins two nodes by name.
 type Edge struct {
-	Source, Target string
-	Score          float64 // higher is stronger
-	Sign           int     // +1 activates or correlates, -1 represses or anticorrelates, 0 unknown
-	Directed       bool
-	Groups         []string // the diseases or classes that the page can filter by
-	PMIDs          []string
+	Source   string   `cbor:"Source"`
+	Target   string   `cbor:"Target"`
+	Score    float64  `cbor:"Score"` // higher is stronger
+	Sign     int      `cbor:"Sign"`  // +1 activates or correlates, -1 represses or anticorrelates, 0 unknown
+	Directed bool     `cbor:"Directed"`
+	Groups   []string `cbor:"Groups"` // the diseases or classes that the page can filter by
+	PMIDs    []string `cbor:"PMIDs"`
 }
 
-// Strongest returns the network as a Page holds it: its DrawnEdges strongest
-// edges, best first, with ties in their given order. If edges are cut, so are
-// the nodes left without one.
+// EdgeRows names the table of the page whose rows, best first, are a network's
+// edges, and the columns that describe them.
+type EdgeRows struct {
+	Table  string `cbor:"Table"`
+	Source string `cbor:"Source"`
+	Target string `cbor:"Target"`
+	// Score is higher for stronger edges. If it is also the Sign, its size counts.
+	Score string `cbor:"Score"`
+	// Sign, if named, holds "+" and "-", or signed numbers.
+	Sign  string `cbor:"Sign"`
+	PMIDs string `cbor:"PMIDs"` // optional
+	// Directed is false if a row and its reverse are one edge.
+	Directed bool `cbor:"Directed"`
+}
+
+// Strongest returns the network as a Page holds it, best first, with ties in
+// their given order. Past HeldEdges, each node keeps only its strongest edges.
 func (n *Network) Strongest() Network {
-	top := *n
-	top.Total = max(n.Total, len(n.Edges))
+	held := *n
+	held.Total, held.Edges = max(n.Total, len(n.Edges)), nil
+	if n.Rows != nil {
+		return held
+	}
 	order := seq.Places(len(n.Edges))
 	slices.SortFunc(order, func(i, j int) int {
 		return cmp.Or(cmp.Compare(n.Edges[j].Score, n.Edges[i].Score), i-j)
 	})
-	top.Edges = make([]Edge, min(len(order), DrawnEdges))
-	linked := map[string]bool{}
-	for i := range top.Edges {
-		edge := n.Edges[order[i]]
-		top.Edges[i] = edge
-		linked[edge.Source], linked[edge.Target] = true, true
+	degrees := map[string]int{}
+	for _, edge := range seq.Pick(n.Edges, order) {
+		if len(held.Edges) < HeldEdges || min(degrees[edge.Source], degrees[edge.Target]) < heldForEach {
+			held.Edges = append(held.Edges, edge)
+			degrees[edge.Source]++
+			degrees[edge.Target]++
+		}
 	}
-	if top.Total > len(top.Edges) || len(n.Nodes) > 2*DrawnEdges {
-		top.Nodes = slices.DeleteFunc(slices.Clone(n.Nodes), func(node Node) bool { return !linked[node.Name] })
-	}
-	return top
+	return held
 }
 
 // allNodes returns each node once, those that only edges mention last, and

@@ -7,17 +7,23 @@ import (
 	"testing"
 )
 
-func TestStrongestKeepsTheBestEdgesAndTheirNodes(t *testing.T) {
-	network := Network{Nodes: []Node{{Name: "unscored"}, {Name: "hub"}}, Edges: []Edge{{Source: "hub", Target: "unscored", Score: math.NaN()}}}
-	for i := range DrawnEdges + 10 {
-		network.Edges = append(network.Edges, Edge{Source: "hub", Target: fmt.Sprint(i), Score: float64(i / 2)})
+func TestPastItsLimitANetworkKeepsEachNodesStrongestEdges(t *testing.T) {
+	network := Network{Edges: []Edge{{Source: "hub", Target: "unscored", Score: math.NaN()}}}
+	for i := range 30 {
+		network.Edges = append(network.Edges, Edge{Source: "hub", Target: "weak", Score: float64(i)})
 	}
-	top := network.Strongest()
-	got := fmt.Sprint(len(top.Edges), top.Total, top.Nodes, []string{top.Edges[0].Target, top.Edges[1].Target, top.Edges[DrawnEdges-1].Target})
-	if want := "2000 2011 [{hub  0}] [2008 2009 11]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	for range HeldEdges {
+		network.Edges = append(network.Edges, Edge{Source: "hub", Target: "strong", Score: 100})
 	}
-	if network.Edges[0].Target != "unscored" || len(network.Nodes) != 2 {
+	held := network.Strongest()
+	var got []string
+	for _, edge := range held.Edges[HeldEdges:] {
+		got = append(got, fmt.Sprint(edge.Score))
+	}
+	if want := "[29 28 27 26 25 24 23 22 21 20 NaN]"; fmt.Sprint(got) != want || held.Total != HeldEdges+31 {
+		t.Errorf("kept %s of %d edges, want %s", got, held.Total, want)
+	}
+	if network.Edges[0].Target != "unscored" {
 		t.Error("Strongest changed the network")
 	}
 }

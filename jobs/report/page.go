@@ -7,17 +7,17 @@ import (
 
 // Page is what one job has to show. Parts that are left empty do not appear.
 type Page struct {
-	Title string
+	Title string `cbor:"Title"`
 	// Findings say what was found, in a few plain sentences. They are also the
 	// summary in the terminal.
-	Findings []string
+	Findings []string `cbor:"Findings"`
 	// Methods is a paragraph that could go into a paper.
-	Methods string
+	Methods string `cbor:"Methods"`
 	// Citations are full references. A "doi:10.…" in one becomes a link.
-	Citations []string
-	Figures   []Figure
-	Networks  []Network // each from Network.Strongest
-	Tables    []Table   // each from Table.Preview
+	Citations []string  `cbor:"Citations"`
+	Figures   []Figure  `cbor:"Figures"`
+	Networks  []Network `cbor:"Networks"` // each from Network.Strongest
+	Tables    []Table   `cbor:"Tables"`   // each from Table.Preview
 }
 
 // Count writes a number with its noun, for findings: "1 edge", "12,000 edges",

@@ -26,10 +26,10 @@ const listedItems = 200
 
 // Run says how a page came about.
 type Run struct {
-	Analysis string // such as "infer"
-	Version  string // of mirgrid
-	Command  string // the command line that repeats the run
-	Inputs   record.Log
+	Analysis string     `cbor:"Analysis"` // such as "infer"
+	Version  string     `cbor:"Version"`  // of mirgrid
+	Command  string     `cbor:"Command"`  // the command line that repeats the run
+	Inputs   record.Log `cbor:"Inputs"`
 }
 
 // document is what page.html is filled from.

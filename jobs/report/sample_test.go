@@ -48,7 +48,7 @@ func samplePage() Page {
 	table.Add("miR-none", math.NaN(), "+", "")
 	network := Network{
 		Name: "edges.graphml", Title: "Small network", ValueLabel: "Coverage",
-		Nodes: []Node{{"miR-21", "miRNA", 9}, {"PTEN", "gene", 1}, {"MYC", "TF", 4}, {"miR-17", "miRNA", 5}, {"alone", "gene", 0}},
+		Nodes: []Node{node("miR-21", "miRNA", 9), node("PTEN", "gene", 1), node("MYC", "TF", 4), node("miR-17", "miRNA", 5), node("alone", "gene", 0)},
 		Edges: []Edge{
 			{Source: "miR-21", Target: "PTEN", Score: 0.99, Sign: -1, Directed: true, Groups: []string{"Glioma"}, PMIDs: []string{"17681183"}},
 			{Source: "MYC", Target: "miR-17", Score: 0.97, Sign: 1, Directed: true, Groups: []string{"Glioma", "Lymphoma"}},
@@ -94,7 +94,7 @@ func sampleFigures() []Figure {
 	motifs := Bars("Motifs", "Count", []string{"square", "star", "path"},
 		Series{Name: "Observed", Y: []float64{120000, 4000, 30}}, Series{Name: "Random", Y: []float64{90000, 4100, 0}, Err: []float64{20000, 900, 0}, Muted: true})
 	motifs.Y.Log = true
-	loop := Loop{Title: "Type I, coherent", Nodes: []Node{{"hsa-miR-200c-3p", "miRNA", 1}, {"ZEB1", "TF", -1}, {"VIM", "gene", 0}}, Edges: []Edge{
+	loop := Loop{Title: "Type I, coherent", Nodes: []Node{node("hsa-miR-200c-3p", "miRNA", 1), node("ZEB1", "TF", -1), node("VIM", "gene", 0)}, Edges: []Edge{
 		{Source: "hsa-miR-200c-3p", Target: "ZEB1", Sign: -1, Directed: true}, {Source: "ZEB1", Target: "hsa-miR-200c-3p", Sign: -1, Directed: true},
 		{Source: "hsa-miR-200c-3p", Target: "VIM", Sign: -1, Directed: true}, {Source: "ZEB1", Target: "VIM", Sign: 1, Directed: true},
 	}}
@@ -113,6 +113,8 @@ func sampleFigures() []Figure {
 		Loops("Loops", loop, loop, loop),
 	}
 }
+
+func node(name, kind string, value float64) Node { return Node{Name: name, Kind: kind, Value: value} }
 
 func numbered(prefix string, n int) []string {
 	names := make([]string, n)

@@ -20,21 +20,23 @@ const missing = "NA"
 // Table is a result table: all of it as TSV, and its first rows for the page.
 // On the page, a column named "pmid" or "pmids" links to PubMed.
 type Table struct {
-	Name    string // the file that holds all of it, such as "edges.tsv"
-	Caption string
-	Columns []string
-	Rows    [][]Value // the first rows only
+	Name    string    `cbor:"Name"` // the file that holds all of it, such as "edges.tsv"
+	Caption string    `cbor:"Caption"`
+	Columns []string  `cbor:"Columns"`
+	Rows    [][]Value `cbor:"Rows"` // the first rows only
 	// Total counts all rows. A job that streams a big table itself adds the
 	// first PreviewRows rows here, and then sets Total.
-	Total int
+	Total int `cbor:"Total"`
+	// Meanings explain the columns, by name.
+	Meanings map[string]string `cbor:"Meanings,omitempty"`
 
 	tsv []byte
 }
 
 // Value is one cell of a table's preview.
 type Value struct {
-	Text   string // as it is shown, without any escaping
-	Number bool   // Text is a number or NA, and not a name
+	Text   string `cbor:"Text"`   // as it is shown, without any escaping
+	Number bool   `cbor:"Number"` // Text is a number or NA, and not a name
 }
 
 // NewTable starts a table with the given file name and header.
@@ -50,8 +52,23 @@ func NewTable(name, caption string, columns ...string) *Table {
 	return t
 }
 
+// Explain takes pairs of a column and its meaning, for the page. It skips the
+// columns that the table lacks.
+func (t *Table) Explain(pairs ...string) *Table {
+	if t.Meanings == nil {
+		t.Meanings = map[string]string{}
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		if slices.Contains(t.Columns, pair[0]) {
+			t.Meanings[pair[0]] = pair[1]
+		}
+	}
+	return t
+}
+
 // Add appends a row, which must have one cell for each column. Floats keep 7
-// significant digits, NaN and nil become NA, and a []string is joined with ";".
+// significant digits, NaN and nil become NA, a bool becomes TRUE or FALSE, and
+// a []string is joined with ";".
 func (t *Table) Add(cells ...any) {
 	if len(cells) != len(t.Columns) {
 		panic(fmt.Sprintf("report: %d cells for the %d columns of %s", len(cells), len(t.Columns), t.Name))
@@ -137,10 +154,20 @@ func AppendFloat(dst []byte, x float64) []byte {
 	return strconv.AppendFloat(dst, x, 'g', 7, 64)
 }
 
+// Logical writes a truth value so that both R and pandas read it as one.
+func Logical(value bool) string {
+	if value {
+		return "TRUE"
+	}
+	return "FALSE"
+}
+
 func cellText(cell any) string {
 	switch v := cell.(type) {
 	case string:
 		return v
+	case bool:
+		return Logical(v)
 	case []string:
 		return strings.Join(v, ";")
 	}

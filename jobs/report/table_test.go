@@ -17,7 +17,7 @@ func TestTableWritesNumbersBareAndGuardsNames(t *testing.T) {
 	table.Add(true, 1.5e-300)
 	table.Add([]string{"1", "2"}, math.Inf(1))
 	table.Add(nil, int64(123456789012))
-	want := "name\t'=x\n'-5\t-5\n-\t-1.234568\n+\tNA\n'=1+2\t0\n'@a\t0.1\ntrue\t1.5e-300\n1;2\tInf\nNA\t123456789012\n"
+	want := "name\t'=x\n'-5\t-5\n-\t-1.234568\n+\tNA\n'=1+2\t0\n'@a\t0.1\nTRUE\t1.5e-300\n1;2\tInf\nNA\t123456789012\n"
 	if got := string(table.TSV()); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

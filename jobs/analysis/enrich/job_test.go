@@ -55,7 +55,7 @@ func TestFindsThePlantedFamilyInAnyOrderOfLines(t *testing.T) {
 	list := append(genes(0, 30, 1), genes(100, 600, 50)...)
 	out := run(t, Options{Signatures: file(t, "down.txt", list), Targets: file(t, "targets.tsv", targetLines())})
 	first := out.Table("enrichment.tsv")[0]
-	if first["signature"] != "down" || first["mirna"] != "hsa-miR-1-3p/hsa-miR-206" || first["overlap"] != "30" || first["supported"] != "true" {
+	if first["signature"] != "down" || first["mirna"] != "hsa-miR-1-3p/hsa-miR-206" || first["overlap"] != "30" || first["supported"] != "TRUE" {
 		t.Errorf("the first row is %v", first)
 	}
 	if got := string(out.Files["mirnas.txt"]); got != "hsa-miR-1-3p\nhsa-miR-206\n" || !strings.Contains(out.Page.Findings[0], "hsa-miR-206") {

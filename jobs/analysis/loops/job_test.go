@@ -106,9 +106,9 @@ func wantText(t *testing.T, text string, parts ...string) {
 func TestWorkedExample(t *testing.T) {
 	out, notes := run(t, example(t))
 	wantLines(t, lines(out, "loops.tsv", "type", "coherent", "consistent", "mirna", "tf", "gene", "gene_evidence", "tf_evidence"),
-		"I true true hsa-miR-125b-5p TP53 BBC3 predicted both",
-		"II-A true true hsa-miR-125b-5p TP53 BBC3 predicted NA",
-		"II-B true true hsa-miR-17-5p MYC PTEN validated NA")
+		"I TRUE TRUE hsa-miR-125b-5p TP53 BBC3 predicted both",
+		"II-A TRUE TRUE hsa-miR-125b-5p TP53 BBC3 predicted NA",
+		"II-B TRUE TRUE hsa-miR-17-5p MYC PTEN validated NA")
 	wantLines(t, lines(out, "feedback.tsv", "mirna", "tf", "type", "pmids"), "hsa-miR-125b-5p TP53 double-negative 11111111;12121212")
 	wantText(t, notes, "--tf-gene: left out of the loops 1 edge with no sign and 1 with both",
 		"--tf-mirna: left out of the loops 1 edge with no sign and 0 with both")
@@ -146,8 +146,8 @@ func TestTypeIIINeedsADeregulatedPathway(t *testing.T) {
 	o.PathwayEdges = []string{testkit.WriteFile(t, "edges.tsv", "pathway\tfrom_symbol\tto_symbol\n"+
 		"death\tTP53\tBBC3\ndeath\tBBC3\tTP53\ndeath\tTP53\tBAX\ndeath\tBAX\tBAX\ndeath\tMYC\tPTEN\ntiny\tCDK2\tPTEN\n")}
 	out, _ := run(t, o)
-	wantLines(t, lines(out, "loops.tsv", "type", "consistent", "tf", "gene", "pathways")[3:], "III false TP53 BAX death", "III true BBC3 TP53 death")
-	wantLines(t, lines(out, "pathways.tsv", "id", "genes", "deregulated"), "death 5 true")
+	wantLines(t, lines(out, "loops.tsv", "type", "consistent", "tf", "gene", "pathways")[3:], "III FALSE TP53 BAX death", "III TRUE BBC3 TP53 death")
+	wantLines(t, lines(out, "pathways.tsv", "id", "genes", "deregulated"), "death 5 TRUE")
 }
 
 func TestInvolving(t *testing.T) {

@@ -96,5 +96,5 @@ func TestRawKidneyCountsGiveEveryKindOfLoop(t *testing.T) {
 	out, notes := run(t, o)
 	wantText(t, notes, "mRNA matrix: comparing 60 tumour with 25 normal", "miRNA matrix: comparing 60 tumour with 25 normal", "takes both arms")
 	wantLines(t, slices.Compact(lines(out, "loops.tsv", "type", "coherent")),
-		"I false", "I true", "II-A false", "II-A true", "II-B false", "II-B true", "III NA")
+		"I FALSE", "I TRUE", "II-A FALSE", "II-A TRUE", "II-B FALSE", "II-B TRUE", "III NA")
 }

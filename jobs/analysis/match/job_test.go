@@ -47,11 +47,11 @@ func TestMatchedAndAddedDiseases(t *testing.T) {
 		// with 9 is added, and D with 8 is not.
 		"not greedy": {
 			[]weighted{{1, "A", 9}, {1, "B", 8}, {2, "A", 7}, {1, "C", 5}, {2, "C", 4}, {1, "D", 4}, {2, "D", 4}},
-			[]string{"A 16 true", "C 9 false", "B 8 true"}},
+			[]string{"A 16 TRUE", "C 9 FALSE", "B 8 TRUE"}},
 		"one heavy pair beats two light ones": {
-			[]weighted{{1, "A", 9}, {1, "B", 1}, {2, "A", 1}}, []string{"A 10 true"}},
+			[]weighted{{1, "A", 9}, {1, "B", 1}, {2, "A", 1}}, []string{"A 10 TRUE"}},
 		"a tie goes to the disease with more papers": {
-			[]weighted{{1, "A", 2}, {1, "B", 2}, {2, "B", 1}, {2, "C", 5}}, []string{"C 5 true", "B 3 true"}},
+			[]weighted{{1, "A", 2}, {1, "B", 2}, {2, "B", 1}, {2, "C", 5}}, []string{"C 5 TRUE", "B 3 TRUE"}},
 	} {
 		var got []string
 		for _, row := range run(t, Options{Diseases: diseaseTable(t, test.associations...)}).Table("diseases.tsv") {

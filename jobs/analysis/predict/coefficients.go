@@ -105,7 +105,7 @@ func (s *stages) coefficientLines(ctx context.Context, r *jobs.Reader, cohort st
 			lines = strconv.AppendInt(append(lines, gene...), int64(c.Step), 10)
 			lines = report.AppendFloat(append(lines, miRNAs[c.MiRNA]...), c.Value)
 			if s.Known != "" {
-				lines = strconv.AppendBool(append(lines, '\t'), c.Known)
+				lines = append(append(lines, '\t'), report.Logical(c.Known)...)
 			}
 			lines = append(lines, '\n')
 		}

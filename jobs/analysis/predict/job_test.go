@@ -216,7 +216,7 @@ func TestComparesGroupsAndMarksKnownTargets(t *testing.T) {
 		t.Errorf("rows %v and %v", set, overlap)
 	}
 	for _, row := range out.Table("coefficients.tsv") {
-		if (row["known"] == "true") != (row["gene"] == "GENE2" && row["mirna"] == "hsa-miR-2-5p") {
+		if (row["known"] == "TRUE") != (row["gene"] == "GENE2" && row["mirna"] == "hsa-miR-2-5p") {
 			t.Errorf("row %v", row)
 		}
 	}
