@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"io"
+	"io/fs"
 
 	"mirgrid/jobs/report"
 	"mirgrid/storage"
@@ -70,6 +71,19 @@ func Joined(name string, header []byte, shards Output[[]byte]) File {
 func LoadResult(ctx context.Context, store storage.Store, steps []Step) (Result, error) {
 	result, _, err := load[Result](ctx, store, ShardKey(steps[len(steps)-1].Key, 0))
 	return result, err
+}
+
+// Render writes report.html, with the rows of the result's own tables. It fails
+// with a LostError when a part of one is missing or damaged.
+func (r *Result) Render(ctx context.Context, store storage.Store, w io.Writer, run report.Run) error {
+	return report.Render(w, r.Page, run, func(name string, w io.Writer) error {
+		for _, file := range r.Files {
+			if file.Name == name {
+				return file.Download(ctx, store, w)
+			}
+		}
+		return fs.ErrNotExist
+	})
 }
 
 // Download writes the file to w, which should be buffered, holding one part at

@@ -112,7 +112,7 @@ func checkReportParts(t *testing.T, tab *browsertest.Tab, terminal string, figur
 			t.Errorf("the terminal's summary lacks %q", finding)
 		}
 	}
-	if drawn := len(tab.Texts("figure > svg")); drawn < figures {
+	if drawn := len(tab.Texts(".drawing > svg")); drawn < figures {
 		t.Errorf("%d figures are drawn, want at least %d", drawn, figures)
 	}
 	if slip := browsertest.Eval[string](tab, `document.querySelector("main").innerHTML.match(/.{0,60}(NaN|undefined|%!|<b ).{0,60}/)?.[0] ?? ""`); slip != "" {

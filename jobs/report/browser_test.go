@@ -1,12 +1,13 @@
 package report
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"encoding/csv"
 	"encoding/xml"
 	"fmt"
-	"math"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"mirgrid/jobs/record"
 	"mirgrid/jobs/report/browsertest"
 )
 
@@ -33,12 +33,17 @@ func TestInChromium(t *testing.T) {
 			}
 			checkTable(t, tab)
 			checkNetworkFilters(t, tab)
+			checkNetworkClicks(t, tab)
 			checkNetworkQueries(t, tab)
 			checkFigures(t, tab)
+			checkSavingAll(t, tab)
+			checkOnAPhone(t, tab)
 		}},
 		{"hostile", hostilePage(), hostileRun(), checkHostile},
 		{"degenerate", degeneratePage(), Run{}, checkDegenerate},
 		{"large", largePage(), Run{}, checkLarge},
+		{"cut", cutPage(), Run{}, checkCut},
+		{"printed", widePage(), Run{}, checkPrinted},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			tab := browser.OpenReport(t, writeReport(t, test.page, test.run))
@@ -103,9 +108,10 @@ func checkTable(t *testing.T, tab *browsertest.Tab) {
 	firstCell("miR-30") // the most negative score, and not NA
 	tab.Click("th:nth-child(2) button")
 	firstCell("miR-1")
+	expect(t, tab, ".table dl", "scoreHigher is stronger.")
 	expect(t, tab, `td a[href="https://pubmed.ncbi.nlm.nih.gov/15944708/"]`, "15944708")
 
-	tab.Fill(".table input", "MIR-3")
+	tab.Fill(".table input", "MIR3")
 	name, rows := downloadCSV(t, tab)
 	want := "[[source score sign pmids] [miR-3 2 - 15944708;17681183] [miR-30 -4.75 - 15944708;17681183]]"
 	if name != "edges-2-of-31-rows.csv" || fmt.Sprint(rows) != want {
@@ -113,162 +119,63 @@ func checkTable(t *testing.T, tab *browsertest.Tab) {
 	}
 }
 
-func checkNetworkFilters(t *testing.T, tab *browsertest.Tab) {
-	drawn := func(nodes, edges int) {
-		t.Helper()
-		expect(t, tab, ".status", Count(nodes, "node")+" and "+Count(edges, "edge"))
-		// Cytoscape restyles at its next frame.
-		tab.WaitFor(fmt.Sprintf(`document.querySelector(".canvas")._cyreg.cy.$(":visible").length === %d`, nodes+edges))
-	}
-	drawn(6, 4)
-	tab.Fill("[type=range]", "2")
-	expect(t, tab, "output", "0.97")
-	drawn(4, 2)
-	tab.Fill("select", "Lymphoma")
-	drawn(2, 1)
-	tab.Click(".reset")
-	drawn(6, 4)
-}
-
-func checkNetworkQueries(t *testing.T, tab *browsertest.Tab) {
-	at := browsertest.Eval[struct{ X, Y float64 }](tab, `(async () => {
-		const canvas = document.querySelector(".canvas");
-		canvas.scrollIntoView();
-		await new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-		const box = canvas.getBoundingClientRect(), at = canvas._cyreg.cy.$('[label="PTEN"]').renderedPosition();
-		return {X: box.left + at.x, Y: box.top + at.y};
-	})()`)
-	tab.Do(chromedp.MouseClickXY(at.X, at.Y))
-	expect(t, tab, ".details", "PTEN", "2 neighbours", "from miR-21", "from miR-17")
-	expect(t, tab, `.details a[href="https://pubmed.ncbi.nlm.nih.gov/17681183/"]`, "17681183")
-
-	tab.Fill(".search", "mir-")
-	expect(t, tab, ".details h3", "2 nodes found")
-	tab.Fill(".search", "myc")
-	expect(t, tab, ".details", "MYC", "Coverage 4", "E2F1")
-
-	tab.Fill(".from", "E2F1")
-	tab.Fill(".to", "miR-21")
-	tab.Click(".path")
-	if got := tab.Texts(".details .link"); !slices.Equal(got, []string{"E2F1", "MYC", "miR-17", "PTEN", "miR-21"}) {
-		t.Errorf("path is %q", got)
-	}
-	tab.Click(".follow")
-	expect(t, tab, ".details", "No path")
-	tab.Fill(".from", "MYC")
-	tab.Fill(".to", "E2F1") // against the stored order of an undirected edge
-	tab.Click(".path")
-	expect(t, tab, ".details", "1 step")
-}
-
 func checkFigures(t *testing.T, tab *browsertest.Tab) {
-	if got := len(tab.Texts("figure > svg")); got != len(sampleFigures()) {
+	if got := len(tab.Texts(".drawing > svg")); got != len(sampleFigures()) {
 		t.Errorf("%d figures are drawn", got)
 	}
-	texts := downloadSVG(t, tab, "figure:nth-child(2) .save")
-	for _, want := range []string{"Low", "High", "Months", "Share alive"} {
+	texts := downloadSVG(t, tab, "#opening .save")
+	for _, want := range []string{"Maintained", "Months", "Censored", "Number at risk", "Log-rank p = 0.065"} {
 		if !slices.Contains(texts, want) {
 			t.Errorf("the saved figure lacks %q: %q", want, texts)
 		}
 	}
+	if got := tab.Texts(".at-risk:nth-of-type(1) text"); !slices.Equal(got, []string{"Maintained", "11", "7", "3", "1", "1", "1", "1", "1", "1", "0"}) {
+		t.Errorf("the numbers at risk are %q", got)
+	}
+	expect(t, tab, ".gallery svg", "ρ = −0.02", "n = 30", "group", "tumour", "age")
 }
 
-func hostileRun() Run {
-	all := strings.Join(hostile, " ")
-	return Run{Analysis: all, Version: all, Command: all, Inputs: record.Log{
-		Files: []record.File{{Path: all}}, Notes: []record.Note{{Text: all, Items: hostile}},
-	}}
-}
-
-// hostilePage puts the hostile names wherever a page takes text.
-func hostilePage() Page {
-	all := strings.Join(hostile, " ")
-	table := NewTable("../"+all, all, "=name", "pmids")
-	network := Network{Title: all, Caption: all, Name: all, ScoreLabel: hostile[1], GroupLabel: hostile[1]}
-	ramp := make([]float64, len(hostile))
-	for i, name := range hostile {
-		table.Add(name, name)
-		ramp[i] = float64(i)
-		network.Nodes = append(network.Nodes, Node{Name: name, Kind: name})
-		network.Edges = append(network.Edges, Edge{Source: hostile[0], Target: name, Score: ramp[i], Groups: hostile, PMIDs: hostile})
+func checkSavingAll(t *testing.T, tab *browsertest.Tab) {
+	_, content := tab.Download(".save-all")
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil || len(archive.File) != len(sampleFigures())+1 {
+		t.Fatalf("want every figure and the network: %v", err)
 	}
-	return Page{
-		Title: all, Findings: hostile, Methods: all, Citations: []string{`doi:10.1/"><img/src=x>`},
-		Networks: []Network{network}, Tables: []Table{table.Preview()},
-		Figures: []Figure{
-			Bars(all, all, hostile, Series{Name: hostile[1], Y: ramp}, Series{Name: "bell\a", Y: ramp}),
-			Scatter(all, all, all, Series{X: ramp, Y: ramp, Labels: hostile}),
-			HeatMap(all, hostile[1], hostile[:1], hostile, Panel{hostile[1], [][]float64{ramp}}),
-			Overlap(all, hostile[1], hostile[3], 1, 2, 3),
-			Loops(all, Loop{Title: all, Nodes: network.Nodes[:3], Edges: network.Edges[:3]}),
-		},
-	}
-}
-
-func checkHostile(t *testing.T, tab *browsertest.Tab) {
-	tab.Fill(".search", hostile[0])
-	expect(t, tab, ".details", hostile...)
-	expect(t, tab, "#findings", hostile...)
-	expect(t, tab, "tbody", hostile[:12]...)
-	if markup := tab.Texts("b, img, [onmouseover], [onerror], td a[href*=script]"); len(markup) > 0 {
-		t.Errorf("names became markup: %q", markup)
-	}
-	for _, selector := range []string{".network .save", "figure .save"} {
-		if texts := downloadSVG(t, tab, selector); !slices.Contains(texts, hostile[1]) {
-			t.Errorf("%s lacks %q: %q", selector, hostile[1], texts)
-		}
-	}
-	_, rows := downloadCSV(t, tab)
-	for i, name := range append([]string{"=name"}, hostile...) {
-		if strings.ContainsAny(name[:1], "=+-@") {
-			name = "'" + name
-		}
-		if rows[i][0] != name {
-			t.Errorf("the CSV has %q, want %q", rows[i][0], name)
+	for _, file := range archive.File {
+		if svg, err := fs.ReadFile(archive, file.Name); err != nil || !bytes.HasSuffix(svg, []byte("</svg>")) {
+			t.Errorf("%s: %v", file.Name, err)
 		}
 	}
 }
 
-// degeneratePage is what jobs make of inputs with nothing in them.
-func degeneratePage() Page {
-	nan, inf := math.NaN(), math.Inf(1)
-	odd := Series{X: []float64{0, nan, 1, -inf, 2}, Y: []float64{0, 1, inf, 1, -3}, Err: []float64{nan, 1}}
-	logarithmic := Scatter("Nothing positive", "x", "y", odd)
-	logarithmic.X.Log, logarithmic.Y = true, Axis{Log: true, Min: nan, Max: inf}
-	logarithmic.Markers = []Marker{{At: nan}, {At: 0}}
-	table := NewTable("odd.tsv", "", "x")
-	table.Add(inf)
-	table.Add(-inf)
-	table.Add(nan)
-	return Page{
-		Figures: []Figure{
-			Lines("Gaps", "", "", odd, Series{}), Lines("One point", "", "", Series{X: []float64{0}, Y: []float64{5}}), logarithmic,
-			Bars("Zeros", "", []string{"a", "a", "1"}, Series{Y: []float64{0, nan, 0}}), HistogramOf("Constant", "", "", []float64{2, 2}),
-			HeatMap("Zero", "", []string{"a"}, []string{"b"}, Panel{Values: [][]float64{{0}}}), Overlap("Empty", "a", "b", 0, 0, 0),
-			Lines("None", "", ""), HistogramOf("None", "", "", []float64{nan}), HeatMap("None", "", nil, nil), Loops("None"), Volcano("None", nil, nil, nil, nil),
-		},
-		Networks: []Network{{Title: "None"}, {Title: "Loop", Edges: []Edge{{Source: "a", Target: "a", Score: nan}}}},
-		Tables:   []Table{table.Preview(), NewTable("empty.tsv", "", "x").Preview()},
+func checkOnAPhone(t *testing.T, tab *browsertest.Tab) {
+	tab.Do(chromedp.EmulateViewport(390, 844))
+	tab.WaitFor(`document.querySelector(".canvas > svg").getAttribute("width") < 390`)
+	tab.Screenshot("phone")
+	smallest := browsertest.Eval[float64](tab, `Math.min(...[...document.querySelectorAll("main *")].map((e) => {
+		const { a, b } = e.matches("text") ? e.getScreenCTM() : { a: 1, b: 0 };
+		return parseFloat(getComputedStyle(e).fontSize) * Math.hypot(a, b);
+	}))`)
+	if width := browsertest.Eval[int](tab, "document.documentElement.scrollWidth"); smallest < 10 || width > 390 {
+		t.Errorf("the page is %d px wide, and its smallest text %.1f px", width, smallest)
 	}
 }
 
-func checkDegenerate(t *testing.T, tab *browsertest.Tab) {
-	if got := len(tab.Texts("figure > svg")); got != 7 {
-		t.Errorf("%d figures are drawn, want the 7 with values", got)
-	}
-	expect(t, tab, "#networks", "no edges", "1 node and 1 edge")
-	expect(t, tab, "#tables", "Inf−InfNA", "0 rows")
-	if browsertest.Eval[bool](tab, `/NaN|undefined/.test(document.querySelector("main").innerHTML)`) {
-		t.Error("the page holds NaN or undefined")
-	}
+// widePage has a table that is several sheets of paper wide.
+func widePage() Page {
+	page, table := samplePage(), NewTable("wide.tsv", "", numbered("a_long_column_", 20)...)
+	table.Add(slices.Repeat([]any{strings.Repeat("word ", 6)}, 20)...)
+	page.Figures, page.Tables = nil, []Table{*table}
+	return page
 }
 
-func checkLarge(t *testing.T, tab *browsertest.Tab) {
-	expect(t, tab, ".status", "strongest 2,000 of 20,000 edges")
-	expect(t, tab, ".table", "first 3,000 rows", "all 20,000")
-	info, err := os.Stat(browsertest.Eval[string](tab, "decodeURIComponent(location.pathname)"))
-	if err != nil || info.Size() > 10e6 {
-		t.Errorf("the report must stay under 10 MB: %v, %v", info, err)
+func checkPrinted(t *testing.T, tab *browsertest.Tab) {
+	tab.Do(chromedp.EmulateViewport(688, 1000)) // A4, less the margins
+	tab.EmulatePrinting()
+	tab.WaitFor(`document.querySelectorAll("table").length > 1`)
+	expect(t, tab, "th", numbered("a_long_column_", 20)...)
+	if right := browsertest.Eval[float64](tab, `Math.max(...[...document.querySelectorAll("td, .canvas > svg")].map((e) => e.getBoundingClientRect().right))`); right > 688 {
+		t.Errorf("the page reaches to %.0f px", right)
 	}
 }
 

@@ -2,7 +2,8 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -12,7 +13,8 @@ import (
 type pageData struct {
 	Figures  []figureData
 	Networks []networkData
-	Tables   []tableData
+	Tables   []Table
+	Sheets   []packedSheet // the tables' in their order, then the networks' own
 }
 
 type figureData struct {
@@ -21,7 +23,9 @@ type figureData struct {
 	Markers []markerData
 	Series  []seriesData
 	Heat    heatData
-	Loops   []networkData
+	Loops   []loopData
+	Cohorts []cohortData
+	Parts   []figureData
 }
 
 type axisData struct {
@@ -42,6 +46,17 @@ type seriesData struct {
 type heatData struct {
 	Heat
 	Panels []panelData
+	Tracks []trackData
+}
+
+type trackData struct {
+	Track
+	Values numbers
+}
+
+type cohortData struct {
+	Name  string
+	Curve []survivalPoint
 }
 
 type panelData struct {
@@ -49,10 +64,17 @@ type panelData struct {
 	Values []numbers
 }
 
+type loopData struct {
+	Title string
+	Nodes []nodeData
+	Edges []edgeData
+}
+
 type networkData struct {
 	Network
 	Nodes []nodeData
-	Edges []edgeData
+	Edges edgePlaces
+	Sheet int
 }
 
 type nodeData struct {
@@ -64,11 +86,6 @@ type edgeData struct {
 	Edge
 	Source, Target int // places in Nodes
 	Score          number
-}
-
-type tableData struct {
-	Table
-	Rows [][]any
 }
 
 type number float64
@@ -95,17 +112,46 @@ func (xs numbers) MarshalJSON() ([]byte, error) {
 	return append(dst, ']'), nil
 }
 
-func newPageData(page Page) pageData {
-	return pageData{
-		Figures: convert(page.Figures, newFigureData),
-		Networks: convert(page.Networks, func(n Network) networkData {
-			n.GroupLabel, n.ScoreLabel = cmp.Or(n.GroupLabel, "Disease"), cmp.Or(n.ScoreLabel, "Score")
-			return newNetworkData(n.Strongest())
-		}),
-		Tables: convert(page.Tables, func(t Table) tableData {
-			return tableData{t, convert(t.Rows, func(row []Value) []any { return convert(row, Value.data) })}
-		}),
+func newPageData(page Page, files Files) (pageData, error) {
+	data := pageData{Figures: convert(page.Figures, newFigureData)}
+	edges := map[string]*EdgeRows{}
+	for _, n := range page.Networks {
+		if n.Rows != nil {
+			edges[n.Rows.Table] = n.Rows
+		}
 	}
+	for _, table := range page.Tables {
+		sheet := tableSheet(table, edges[table.Name])
+		if err := sheet.read(table.Name, files); err != nil {
+			return data, err
+		}
+		table.Rows = nil
+		data.Tables, data.Sheets = append(data.Tables, table), append(data.Sheets, sheet.pack())
+	}
+	for _, n := range page.Networks {
+		if err := data.addNetwork(n); err != nil {
+			return data, err
+		}
+	}
+	return data, nil
+}
+
+func (d *pageData) addNetwork(n Network) error {
+	n.GroupLabel, n.ScoreLabel = cmp.Or(n.GroupLabel, "Disease"), cmp.Or(n.ScoreLabel, "Score")
+	nodes, _ := n.allNodes()
+	data := networkData{Network: n, Nodes: convert(nodes, newNodeData), Sheet: len(d.Sheets)}
+	if n.Rows == nil {
+		var edges *sheet
+		edges, data.Edges = edgeSheet(n.Edges)
+		d.Sheets = append(d.Sheets, edges.pack())
+	} else {
+		if data.Sheet = slices.IndexFunc(d.Tables, func(t Table) bool { return t.Name == n.Rows.Table }); data.Sheet < 0 {
+			return fmt.Errorf("the page lacks %s, the table of its network", n.Rows.Table)
+		}
+		data.Edges = n.Rows.places(d.Tables[data.Sheet].Columns)
+	}
+	d.Networks = append(d.Networks, data)
+	return nil
 }
 
 func newFigureData(f Figure) figureData {
@@ -114,43 +160,31 @@ func newFigureData(f Figure) figureData {
 		Figure: f, X: axis(f.X), Y: axis(f.Y),
 		Markers: convert(f.Markers, func(m Marker) markerData { return markerData{m, number(m.At)} }),
 		Series:  convert(f.Series, func(s Series) seriesData { return seriesData{s, s.X, s.Y, s.Err} }),
-		Loops: convert(f.Loops, func(l Loop) networkData {
-			return newNetworkData(Network{Title: l.Title, ValueLabel: "Change", Nodes: l.Nodes, Edges: l.Edges})
-		}),
+		Loops:   convert(f.Loops, newLoopData),
+		Cohorts: convert(f.Cohorts, func(c Cohort) cohortData { return cohortData{c.Name, kaplanMeier(c.Risks)} }),
+		Parts:   convert(f.Parts, newFigureData),
 	}
 	if f.Heat != nil {
-		data.Heat = heatData{*f.Heat, convert(f.Heat.Panels, func(p Panel) panelData {
-			return panelData{p, convert(p.Values, func(row []float64) numbers { return row })}
-		})}
+		data.Heat = heatData{
+			Heat: *f.Heat,
+			Panels: convert(f.Heat.Panels, func(p Panel) panelData {
+				return panelData{p, convert(p.Values, func(row []float64) numbers { return row })}
+			}),
+			Tracks: convert(f.Heat.Tracks, func(t Track) trackData { return trackData{t, t.Values} }),
+		}
 	}
 	return data
 }
 
-func newNetworkData(n Network) networkData {
-	nodes, index := n.allNodes()
-	return networkData{
-		Network: n,
-		Nodes:   convert(nodes, func(node Node) nodeData { return nodeData{node, number(node.Value)} }),
-		Edges: convert(n.Edges, func(edge Edge) edgeData {
-			return edgeData{edge, index[edge.Source], index[edge.Target], number(edge.Score)}
-		}),
-	}
+func newLoopData(loop Loop) loopData {
+	network := Network{ValueLabel: "Change", Nodes: loop.Nodes, Edges: loop.Edges}
+	nodes, index := network.allNodes()
+	return loopData{loop.Title, convert(nodes, newNodeData), convert(loop.Edges, func(edge Edge) edgeData {
+		return edgeData{edge, index[edge.Source], index[edge.Target], number(edge.Score)}
+	})}
 }
 
-// data returns a name as a JSON string, and a number as a JSON number or null.
-func (v Value) data() any {
-	switch {
-	case !v.Number:
-		return v.Text
-	case v.Text == missing:
-		return nil
-	case v.Text == "Inf":
-		return json.Number("1e999") // which JavaScript reads as infinite
-	case v.Text == "-Inf":
-		return json.Number("-1e999")
-	}
-	return json.Number(v.Text)
-}
+func newNodeData(node Node) nodeData { return nodeData{node, number(node.Value)} }
 
 // convert maps a slice to one that is never nil, and so never null in JSON.
 func convert[From, To any](from []From, f func(From) To) []To {

@@ -26,26 +26,37 @@ const listedItems = 200
 
 // Run says how a page came about.
 type Run struct {
-	Analysis string     `cbor:"Analysis"` // such as "infer"
-	Version  string     `cbor:"Version"`  // of mirgrid
-	Command  string     `cbor:"Command"`  // the command line that repeats the run
-	Inputs   record.Log `cbor:"Inputs"`
+	Analysis string     `cbor:"Analysis" json:"Analysis"` // such as "infer"
+	Version  string     `cbor:"Version" json:"Version"`   // of mirgrid
+	Command  string     `cbor:"Command" json:"Command"`   // the command line that repeats the run
+	Inputs   record.Log `cbor:"Inputs" json:"Inputs"`
 }
 
 // document is what page.html is filled from.
 type document struct {
 	Page
 	Run
-	Policy   string
-	Style    template.CSS
-	Script   template.JS
-	Data     pageData
-	Licences string
+	Paragraph string
+	Policy    string
+	Style     template.CSS
+	Script    template.JS
+	Data      pageData
+	Licences  string
+}
+
+// HasGallery says whether any figure is left once the leading ones stand at the top.
+func (d document) HasGallery() bool {
+	return slices.ContainsFunc(d.Figures, func(f Figure) bool { return !f.Lead })
 }
 
 // Render writes the page as one HTML file that needs nothing else. Its content
 // security policy lets only its own script run, and forbids every request.
-func Render(w io.Writer, page Page, run Run) error {
+// files gives it the rows of its tables.
+func Render(w io.Writer, page Page, run Run, files Files) error {
+	data, err := newPageData(page, files)
+	if err != nil {
+		return err
+	}
 	style, err := concatenate("assets/page.css")
 	if err != nil {
 		return err
@@ -59,14 +70,14 @@ func Render(w io.Writer, page Page, run Run) error {
 		return err
 	}
 	layout, err := template.New("page.html").Funcs(template.FuncMap{
-		"count": Count, "size": size, "listed": listed, "citation": splitCitation, "rules": countRules,
+		"count": Count, "size": record.Size, "listed": listed, "citation": splitCitation, "rules": countRules,
 		"words": func(text string) []string { return strings.SplitAfter(text, " ") },
 	}).ParseFS(assets, "assets/page.html")
 	if err != nil {
 		return err
 	}
 	return layout.Execute(w, document{
-		Page: page, Run: run, Data: newPageData(page), Licences: licences,
+		Page: page, Run: run, Data: data, Licences: licences, Paragraph: methodsParagraph(page, run),
 		Style: template.CSS(style), Script: template.JS(script),
 		Policy: fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'",
 			hashSource(script), hashSource(style)),
@@ -78,9 +89,6 @@ func libraries(page Page) []string {
 	files := []string{"assets/thirdparty/d3.min.js"}
 	if len(page.Figures) > 0 {
 		files = append(files, "assets/thirdparty/plot.umd.min.js")
-	}
-	if len(page.Networks) > 0 {
-		files = append(files, "assets/thirdparty/cytoscape.min.js")
 	}
 	return files
 }
@@ -109,8 +117,6 @@ func hashSource(content string) string {
 	sum := sha256.Sum256([]byte(content))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
-
-func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
 
 func listed(items []string) string {
 	if more := len(items) - listedItems; more > 0 {

@@ -3,10 +3,12 @@ package report
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"mirgrid/jobs/record"
@@ -18,6 +20,15 @@ var hostile = []string{
 	`say "hi", ok`, "tab\there", "two\nlines", "a&amp;b", "__proto__", "β-catenin", "#id[x]",
 }
 
+// filesOf serves the page's tables, which must still hold their text.
+func filesOf(page Page) Files {
+	return func(name string, w io.Writer) error {
+		at := slices.IndexFunc(page.Tables, func(table Table) bool { return table.Name == name })
+		_, err := w.Write(page.Tables[at].TSV())
+		return err
+	}
+}
+
 // writeReport renders a page into a temporary report.html.
 func writeReport(t testing.TB, page Page, run Run) string {
 	t.Helper()
@@ -25,7 +36,7 @@ func writeReport(t testing.TB, page Page, run Run) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(Render(file, page, run), file.Close()); err != nil {
+	if err := errors.Join(Render(file, page, run, filesOf(page)), file.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return file.Name()
@@ -41,7 +52,8 @@ func sampleRun() Run {
 
 // samplePage has one of everything, small enough to check by eye.
 func samplePage() Page {
-	table := NewTable("edges.tsv", "Edges, best first.", "source", "score", "sign", "pmids")
+	table := NewTable("edges.tsv", "Edges, best first.", "source", "score", "sign", "pmids").
+		Explain("score", "Higher is stronger.", "absent", "Not a column.")
 	for i := range 30 {
 		table.Add(fmt.Sprint("miR-", i+1), float64(10-i)/4, "-", []string{"15944708", "17681183"})
 	}
@@ -54,13 +66,19 @@ func samplePage() Page {
 			{Source: "MYC", Target: "miR-17", Score: 0.97, Sign: 1, Directed: true, Groups: []string{"Glioma", "Lymphoma"}},
 			{Source: "miR-17", Target: "PTEN", Score: 0.95, Sign: -1, Directed: true, Groups: []string{"Lymphoma"}},
 			{Source: "E2F1", Target: "MYC", Score: 0.91},
+			{Source: "miR-17", Target: "MYC", Score: 0.9, Sign: -1, Directed: true, PMIDs: []string{"15944709"}},
 		},
 	}
 	return Page{
 		Title: "Sample", Findings: []string{"31 edges scored well.", "The best joins miR-21 and PTEN."},
 		Methods: "Pairs were scored and ranked.", Citations: []string{"A paper. A journal, 2012. doi:10.1038/nmeth.2016."},
-		Figures: sampleFigures(), Networks: []Network{network.Strongest()}, Tables: []Table{table.Preview()},
+		Figures: sampleFigures(), Networks: []Network{network.Strongest()}, Tables: []Table{*table},
 	}
+}
+
+// maintained is the life table of that arm of the aml data in R's survival package.
+var maintained = []Risk{
+	{9, 11, 1, 0}, {13, 10, 1, 1}, {18, 8, 1, 0}, {23, 7, 1, 0}, {28, 6, 0, 1}, {31, 5, 1, 0}, {34, 4, 1, 0}, {45, 3, 0, 1}, {48, 2, 1, 0}, {161, 1, 0, 1},
 }
 
 func sampleFigures() []Figure {
@@ -98,10 +116,22 @@ func sampleFigures() []Figure {
 		{Source: "hsa-miR-200c-3p", Target: "ZEB1", Sign: -1, Directed: true}, {Source: "ZEB1", Target: "hsa-miR-200c-3p", Sign: -1, Directed: true},
 		{Source: "hsa-miR-200c-3p", Target: "VIM", Sign: -1, Directed: true}, {Source: "ZEB1", Target: "VIM", Sign: 1, Directed: true},
 	}}
+	survival := Survival("Survival", "Months", "Log-rank p = 0.065", Cohort{"Maintained", maintained},
+		Cohort{"Not", []Risk{{5, 12, 2, 0}, {8, 10, 2, 0}, {12, 8, 1, 0}, {16, 7, 0, 1}, {23, 6, 1, 0}, {30, 5, 2, 0}, {45, 3, 3, 0}}})
+	survival.Lead = true
+	groups := slices.Concat(slices.Repeat([]string{"tumour"}, 40), slices.Repeat([]string{"normal"}, 40))
+	expression := HeatMap("Expression", "z-score", numbered("GENE", 20), numbered("S", 80), Panel{"Real", matrix(20, 80)}, Panel{"Predicted", matrix(20, 80)})
+	expression.Heat.Tracks = []Track{{Name: "group", Labels: groups}, {Name: "age", Values: values(80, func(float64) float64 { return float64(40 + random.IntN(40)) })}}
+	pair := Scatter("miR-21 and PTEN", "miR-21", "PTEN", ByGroup(groups, values(80, normal), values(80, normal), nil)...)
+	pair.Note = "ρ = −0.02"
+	boxes := PairedBoxes("miR-21", "log₂ CPM", Series{Name: "tumour", Y: values(30, func(float64) float64 { return 2 + normal(0) })}, Series{Name: "normal", Y: values(30, normal)})
 	return []Figure{
 		curve,
-		Steps("Survival", "Months", "Share alive", Series{Name: "Low", X: []float64{0, 10, 30, 60}, Y: []float64{1, 0.8, 0.7, 0.7}},
-			Series{Name: "High", X: []float64{0, 5, 20, 50}, Y: []float64{1, 0.6, 0.4, 0.2}}),
+		survival,
+		Steps("Steps", "Months", "Share alive", Series{X: []float64{0, 10, 30, 60}, Y: []float64{1, 0.8, 0.7, 0.7}}),
+		Grid("Pairs", pair, pair, boxes, boxes, pair),
+		boxes,
+		Degrees("Degrees"),
 		Volcano("Volcano", numbered("GENE", len(p)), logFC, p, significant),
 		HistogramOf("Scores", "Score", "Pairs", logFC),
 		motifs,
@@ -109,7 +139,7 @@ func sampleFigures() []Figure {
 		HeatMap("Agreement", "Spearman's ρ", numbered("method ", 3), numbered("method ", 3),
 			Panel{Values: [][]float64{{1, 0.8, 0.2}, {0.8, 1, math.NaN()}, {0.2, math.NaN(), 1}}}),
 		Overlap("Differential genes", "Real", "Predicted", 40, 60, 1040),
-		HeatMap("Expression", "z-score", numbered("GENE", 20), numbered("S", 80), Panel{"Real", matrix(20, 80)}, Panel{"Predicted", matrix(20, 80)}),
+		expression,
 		Loops("Loops", loop, loop, loop),
 	}
 }
@@ -124,19 +154,24 @@ func numbered(prefix string, n int) []string {
 	return names
 }
 
-// largePage is harder to show than the main benchmark's: its edges are spread
-// over more nodes, and it has every kind of figure.
+// largePage reads its network from a table that lists each edge both ways. Node i
+// is joined to the ten after it, ever more weakly, and the hub to the last 200.
 func largePage() Page {
-	random := rand.New(rand.NewPCG(3, 4))
-	names := numbered("hsa-miR-", 4343)
-	table := NewTable("edges.tsv", "", "source", "target", "score", "sign", "q", "a", "b", "c", "d", "e", "f")
-	network := Network{Name: "edges.graphml", Title: "Large network"}
-	for range 20000 {
-		i := random.IntN(len(names) / 2)
-		edge := Edge{Source: names[i], Target: names[i+1+int(random.ExpFloat64()*6)], Score: random.Float64(), Sign: 1 - 2*random.IntN(2), Directed: true}
-		network.Edges = append(network.Edges, edge)
-		x := random.Float64()
-		table.Add(edge.Source, edge.Target, edge.Score, "+", x, x, x, x, x, x, x)
+	names := numbered("hsa-miR-", 1000)
+	table := NewTable("edges.tsv", "", "source", "target", "score", "sign", "kind")
+	join := func(a, b, kind string) {
+		score := 1 - float64(table.Total)/1e5
+		table.Add(a, b, score, "-", kind)
+		table.Add(b, a, score, "-", kind)
 	}
-	return Page{Title: "Large", Figures: sampleFigures(), Networks: []Network{network.Strongest()}, Tables: []Table{table.Preview()}}
+	for i, name := range names {
+		for _, other := range names[i+1 : min(i+11, len(names))] {
+			join(name, other, "chain")
+		}
+	}
+	for _, name := range names[800:] {
+		join("hub", name, "III")
+	}
+	network := Network{Title: "Large network", Rows: &EdgeRows{Table: table.Name, Source: "source", Target: "target", Score: "score", Sign: "sign"}}
+	return Page{Title: "Large", Figures: []Figure{Degrees("Degrees")}, Networks: []Network{network.Strongest()}, Tables: []Table{*table}}
 }

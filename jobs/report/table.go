@@ -17,8 +17,12 @@ const previewCells = 60_000
 // missing is how R and spreadsheets' users write a value that is not there.
 const missing = "NA"
 
-// Table is a result table: all of it as TSV, and its first rows for the page.
-// On the page, a column named "pmid" or "pmids" links to PubMed.
+// formulaSigns start a formula in a spreadsheet.
+const formulaSigns = "=+-@"
+
+// Table is a result table. A page stores only its description, and reads the
+// rows from its file when it is rendered. On the page, a column named "pmid" or
+// "pmids" links to PubMed.
 type Table struct {
 	Name    string    `cbor:"Name"` // the file that holds all of it, such as "edges.tsv"
 	Caption string    `cbor:"Caption"`
@@ -114,13 +118,21 @@ func (t *Table) Preview() Table {
 // formula gets a leading apostrophe, though the signs "+" and "-" stay bare.
 // One with a tab, a line break or a double quote is quoted as in RFC 4180.
 func Cell(name string) string {
-	if name != "" && name != "+" && name != "-" && strings.IndexByte("=+-@", name[0]) >= 0 {
+	if name != "" && name != "+" && name != "-" && strings.IndexByte(formulaSigns, name[0]) >= 0 {
 		name = "'" + name
 	}
 	if strings.ContainsAny(name, "\t\r\n\"") {
 		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
 	return name
+}
+
+// unguard takes off the apostrophe that Cell may have put before a name.
+func unguard(cell string) string {
+	if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte(formulaSigns, cell[1]) >= 0 {
+		return cell[1:]
+	}
+	return cell
 }
 
 // appendNumber appends cell if it is a number, and says whether it was.

@@ -127,7 +127,7 @@ func (p pages) report(ctx context.Context, w http.ResponseWriter, r *http.Reques
 		return err
 	}
 	w.Header().Set("Content-Security-Policy", reportPolicy)
-	return report.Render(w, result.Page, run)
+	return result.Render(r.Context(), p.cluster.Store(), w, run)
 }
 
 func (p pages) file(ctx context.Context, w http.ResponseWriter, r *http.Request) error {

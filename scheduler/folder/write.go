@@ -29,7 +29,7 @@ func Write(ctx context.Context, dir string, store storage.Store, m *scheduler.Ma
 	if err != nil {
 		return report.Page{}, err
 	}
-	if err := addProvenance(&result, m.Run); err != nil {
+	if err := addProvenance(ctx, store, &result, m.Run); err != nil {
 		return report.Page{}, err
 	}
 	staging, release, err := openStaging(dir)
@@ -50,7 +50,7 @@ func Write(ctx context.Context, dir string, store storage.Store, m *scheduler.Ma
 }
 
 // addProvenance adds the files that every result has.
-func addProvenance(result *jobs.Result, run report.Run) error {
+func addProvenance(ctx context.Context, store storage.Store, result *jobs.Result, run report.Run) error {
 	if len(run.Inputs.Names) > 0 {
 		names := report.NewTable(namesName, "", "name", "match", "rule")
 		for _, name := range run.Inputs.Names {
@@ -59,7 +59,7 @@ func addProvenance(result *jobs.Result, run report.Run) error {
 		result.AddFile(namesName, names.TSV())
 	}
 	var page bytes.Buffer
-	err := report.Render(&page, result.Page, run)
+	err := result.Render(ctx, store, &page, run)
 	result.AddFile(ReportName, page.Bytes())
 	return err
 }

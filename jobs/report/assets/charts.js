@@ -1,13 +1,11 @@
-// Figures with two axes: curves, scatter plots, histograms and bars.
-
-const chartWidth = 540;
-const chartHeight = 340;
+// Figures of series: curves, scatter plots, histograms and bars.
 
 // styleSeries gives each series its colour, and its points that the axes can show.
+// In a grid, the colour goes by the names that all its parts share.
 function styleSeries(figure) {
   let next = 0;
   return figure.Series.map((series) => {
-    const turn = series.Muted ? 0 : next++;
+    const turn = series.Muted ? 0 : figure.sharedNames?.indexOf(series.Name) ?? next++;
     const points = series.Y.map((y, i) => ({
       x: figure.Kind === "bars" ? i : series.X[i], y, err: Math.abs(series.Err[i] ?? 0), label: series.Labels?.[i], i,
     }));
@@ -21,86 +19,11 @@ function styleSeries(figure) {
   });
 }
 
-function fits(axis, value) {
-  return Number.isFinite(value) && (!axis.Log || value > 0);
-}
-
-// scaleFor describes an axis to Plot, so that it covers the values and the markers.
-function scaleFor(axis, values, markers, ticks) {
-  values = values.concat(markers.map((marker) => marker.At)).filter((value) => fits(axis, value));
-  const fixed = fits(axis, axis.Min) && axis.Min < axis.Max;
-  let [low, high] = fixed ? [axis.Min, axis.Max] : values.length ? d3.extent(values) : [1, 1];
-  if (low === high) [low, high] = axis.Log ? [low / 2, high * 2] : [low && low - Math.abs(low) / 2, high + (Math.abs(high) / 2 || 1)];
-  const scale = (axis.Log ? d3.scaleLog() : d3.scaleLinear()).domain([low, high]);
-  if (!fixed && !axis.Log) scale.nice(ticks * 2);
-  let at = scale.ticks(ticks), format = scale.tickFormat(ticks, high - low < 1e-4 ? "~e" : high >= 1e7 ? "~s" : ",f");
-  if (axis.Log) [at, format] = logTicks(low, high);
-  else if (values.length && values.every(Number.isInteger) && high - low > 1) [at, format] = [at.filter(Number.isInteger), d3.format(high >= 1e7 ? "~s" : ",d")];
-  return {
-    type: axis.Log ? "log" : "linear", domain: scale.domain(), ticks: at, tickFormat: (tick) => (tick === 0 ? "0" : format(tick)),
-    label: axis.Label || null, labelAnchor: "center", labelArrow: "none", tickSize: 4,
-  };
-}
-
-// logTicks marks powers of ten, and over a short range their doubles and halves too.
-function logTicks(low, high) {
-  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
-  const short = high / low < 200, every = Math.ceil((last - first) / 8);
-  const ticks = d3.range(first, last + 1).filter((power) => power % every === 0)
-    .flatMap((power) => (short ? [1, 2, 5] : [1]).map((digit) => Number(`${digit}e${power}`)))
-    .filter((tick) => tick >= low && tick <= high);
-  const raised = (power) => [...String(power)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻").join("");
-  const plain = short || (low >= 1e-4 && high < 1e6);
-  return [ticks.length > 1 ? ticks : [low, high], plain ? d3.format(",.3~r") : (tick) => "10" + raised(Math.round(Math.log10(tick)))];
-}
-
-function withErrors(points) {
-  return points.flatMap((p) => [p.y - p.err, p.y + p.err]);
-}
-
-// drawAxes draws marks within a left and a bottom axis, and the figure's markers over them.
-function drawAxes(figure, xs, ys, marksFor, inset = 0) {
-  const markers = figure.Markers.filter((marker) => fits(marker.Horizontal ? figure.Y : figure.X, marker.At));
-  const x = scaleFor(figure.X, xs, markers.filter((marker) => !marker.Horizontal), 6);
-  const y = scaleFor(figure.Y, ys, markers.filter((marker) => marker.Horizontal), 5);
-  const svg = plot({
-    width: chartWidth, height: chartHeight, marginTop: 20, marginRight: 24, marginBottom: 42,
-    marginLeft: 34 + (d3.max(y.ticks, (tick) => textWidth(y.tickFormat(tick))) ?? 0),
-    x: { ...x, inset, clamp: true }, y: { ...y, inset, clamp: true },
-    marks: [marksFor(y.domain[0]), Plot.frame({ anchor: "left" }), Plot.frame({ anchor: "bottom" })],
-  });
-  addMarkers(svg, markers);
-  return svg;
-}
-
-function addMarkers(svg, markers) {
-  const [x, y] = [svg.scale("x"), svg.scale("y")];
-  const [[left, right], [top, bottom]] = [d3.extent(x.range), d3.extent(y.range)];
-  const g = d3.select(svg).append("g").attr("font-size", 11);
-  let taken = [];
-  for (const { Label, At, Horizontal } of markers) {
-    const at = (Horizontal ? y : x).apply(At), half = textWidth(Label, 11) / 2;
-    g.append("path").attr("d", Horizontal ? `M${left},${at}H${right}` : `M${at},${top}V${bottom}`)
-      .attr("stroke", ink).attr("stroke-width", 0.8).attr("stroke-dasharray", "3,3");
-    const centre = Horizontal ? right - half : Math.max(left + half, Math.min(at, chartWidth - half - 2));
-    const places = d3.range(3).map((row) => ({ x: centre, y: (Horizontal ? at : top) - 9 + 15 * row }));
-    if (Label) taken = placeLabel(g, Label, places, taken);
-  }
-}
-
-// placeLabel writes text at the first place where it covers no other label.
-function placeLabel(parent, text, places, taken) {
-  const half = textWidth(text, 11) / 2 + 1;
-  const place = places.find((p) => taken.every((t) => Math.abs(t.x - p.x) > t.half + half || Math.abs(t.y - p.y) > 12));
-  if (!place) return taken;
-  addLabel(parent, text, place.x, place.y);
-  return [...taken, { ...place, half }];
-}
-
-function seriesLegend(series, svg, swatch) {
+function seriesLegend(figure, series, svg, swatch) {
+  if (figure.sharedNames) return null;
   const named = series.filter((s) => s.name && s.points.length);
-  const entries = named.map((s) => ({ label: s.name, swatch: (g) => swatch(g, s) }));
-  return legend(entries, chartWidth, Math.min(60, svg.scale("x").range[0]));
+  const entries = named.map((s) => ({ label: s.name, swatch: swatch(s) }));
+  return legend(entries, figure.width, Math.min(60, svg.scale("x").range[0]));
 }
 
 function drawCurves(figure) {
@@ -114,19 +37,19 @@ function drawCurves(figure) {
     series.filter((s) => !s.muted && s.points.length <= (curve === "linear" ? 20 : 1))
       .map((s) => Plot.dot(s.points, { x: "x", y: "y", r: 2.5, fill: s.colour })),
   ], 4);
-  const swatch = (g, s) => addLink(g, { x: -10, y: 0 }, { x: 10, y: 0 }, { colour: s.colour, dash: s.dash, width: 2.2 });
-  return stack(seriesLegend(series, svg, swatch), svg);
+  const swatch = (s) => (g) => addLink(g, { x: -10, y: 0 }, { x: 10, y: 0 }, { colour: s.colour, dash: s.dash, width: 2.2 });
+  return stack(seriesLegend(figure, series, svg, swatch), svg);
 }
 
 function drawScatter(figure) {
   const series = styleSeries(figure), points = series.flatMap((s) => s.points);
-  const r = points.length > 2000 ? 1.6 : points.length > 200 ? 2.3 : 3.2;
+  const r = points.length > 2000 ? 1.6 : points.length > 200 || figure.width < 400 ? 2.3 : 3.2;
   const svg = drawAxes(figure, points.map((p) => p.x), withErrors(points), (floor) => series.map((s) => [
     Plot.ruleX(s.points.filter((p) => p.err), { x: "x", y1: (p) => Math.max(floor, p.y - p.err), y2: (p) => p.y + p.err, stroke: s.colour }),
     Plot.dot(thinCloud(figure, s.points), { x: "x", y: "y", r, fill: s.colour, fillOpacity: 0.7 }),
   ]), 8);
   labelPoints(svg, points.filter((p) => p.label));
-  return stack(seriesLegend(series, svg, (g, s) => g.append("circle").attr("cx", 4).attr("r", 4).attr("fill", s.colour)), svg);
+  return stack(seriesLegend(figure, series, svg, (s) => dotSwatch(s.colour)), svg);
 }
 
 // thinCloud keeps one point to a pixel of a large cloud, which looks the same and draws sooner.
@@ -134,7 +57,7 @@ function thinCloud(figure, points) {
   if (points.length < 2000) return points;
   const pixel = (axis, key, pixels) =>
     (axis.Log ? d3.scaleLog() : d3.scaleLinear()).domain(d3.extent(points, (p) => p[key])).rangeRound([0, pixels]);
-  const [x, y] = [pixel(figure.X, "x", chartWidth), pixel(figure.Y, "y", chartHeight)];
+  const [x, y] = [pixel(figure.X, "x", figure.width), pixel(figure.Y, "y", figure.height)];
   return [...new Map(points.map((p) => [x(p.x) * 1000 + y(p.y), p])).values()];
 }
 
@@ -146,7 +69,7 @@ function labelPoints(svg, points) {
     const label = shorten(point.label, 30), half = textWidth(label, 11) / 2, side = half + 6;
     const places = [[side, 0], [-side, 0], [0, -12.5], [0, 12.5], [side, -9], [-side, -9], [side, 9], [-side, 9]]
       .map(([dx, dy]) => ({ x: x.apply(point.x) + dx, y: y.apply(point.y) + dy }))
-      .filter((p) => p.x - half > x.range[0] - 6 && p.x + half < chartWidth && p.y < y.range[0] + 2);
+      .filter((p) => p.x - half > x.range[0] - 6 && p.x + half < x.range[1] + 24 && p.y < y.range[0] + 2);
     taken = placeLabel(g, label, places, taken);
   }
 }
@@ -165,7 +88,7 @@ function drawHistogram(figure) {
 
 function drawBars(figure) {
   const series = styleSeries(figure), points = series.flatMap((s) => s.points), base = baseline(figure.Y, points);
-  const names = (figure.Categories ?? []).map((name) => shorten(name));
+  const names = (figure.Categories ?? []).map((name) => shorten(name, figure.width < 400 ? 24 : 44));
   const markers = figure.Markers.filter((marker) => fits(figure.Y, marker.At)).map((marker) => ({ ...marker, Horizontal: false }));
   const thickness = 0.76 / series.length, rowHeight = Math.max(names.length > 12 ? 18 : 28, 11 * series.length + 8);
   const marks = series.map((s, k) => {
@@ -181,12 +104,11 @@ function drawBars(figure) {
   });
   const marginLeft = 14 + (d3.max(names, (name) => textWidth(name)) ?? 0), marginTop = markers.length ? 20 : 6;
   const svg = plot({
-    width: chartWidth, height: names.length * rowHeight + 46 + marginTop, marginLeft, marginTop, marginRight: 24, marginBottom: 42,
-    x: { ...scaleFor(figure.Y, [base, ...withErrors(points)], markers, marginLeft > 180 ? 4 : 6), clamp: true },
+    width: figure.width, height: names.length * rowHeight + 46 + marginTop, marginLeft, marginTop, marginRight: 24, marginBottom: 42,
+    x: { ...scaleFor(figure.Y, [base, ...withErrors(points)], markers, Math.min(6, Math.floor((figure.width - marginLeft) / 70))), clamp: true },
     y: { domain: [names.length - 0.4, -0.6], ticks: d3.range(names.length), tickFormat: (i) => names[i], tickSize: 0, tickPadding: 6, label: null },
     marks: [marks, Plot.ruleX([base]), Plot.frame({ anchor: "bottom" })],
   });
   addMarkers(svg, markers);
-  const swatch = (g, s) => g.append("path").attr("d", "M-2,-5h11v11h-11Z").attr("fill", s.colour);
-  return stack(seriesLegend(series, svg, swatch), svg);
+  return stack(seriesLegend(figure, series, svg, (s) => squareSwatch(s.colour)), svg);
 }

@@ -1,16 +1,15 @@
 // Figures without axes: the overlap of two sets, and signed loops.
 
-function drawOverlap(figure) {
-  const [onlyA, both, onlyB] = figure.Series[0].Y;
-  const svg = newDrawing(chartWidth, 280), middle = chartWidth / 2;
-  [onlyA, onlyB].forEach((only, i) => {
-    const side = 2 * i - 1;
-    svg.append("circle").attr("cx", middle + side * 62).attr("cy", 160).attr("r", 110)
+function drawOverlap({ Series, Categories, width }) {
+  const [onlyA, both, onlyB] = Series[0].Y, middle = width / 2, radius = Math.min(110, 0.3 * width);
+  const svg = newDrawing(width, 2 * radius + 60), y = radius + 50;
+  [[onlyA, -1], [onlyB, 1]].forEach(([only, side], i) => {
+    svg.append("circle").attr("cx", middle + side * 0.56 * radius).attr("cy", y).attr("r", radius)
       .attr("fill", palette[i]).attr("fill-opacity", 0.22).attr("stroke", palette[i]).attr("stroke-width", 1.5);
-    addText(svg, shorten(figure.Categories[i], 36), middle + side * 125, 14).attr("font-weight", "bold");
-    addText(svg, `n = ${(only + both).toLocaleString("en")}`, middle + side * 125, 31);
+    addText(svg, shorten(Categories[i], Math.floor(width / 15)), middle + (side * width) / 4.2, 14).attr("font-weight", "bold");
+    addText(svg, `n = ${comma(only + both)}`, middle + (side * width) / 4.2, 31);
   });
-  [onlyA, both, onlyB].forEach((n, i) => addText(svg, n.toLocaleString("en"), middle + (i - 1) * 110, 160).attr("font-size", 18));
+  [onlyA, both, onlyB].forEach((n, i) => addText(svg, comma(n), middle + (i - 1) * radius, y).attr("font-size", 18));
   return svg.node();
 }
 
@@ -25,8 +24,8 @@ const loopPlaces = {
   4: [[58, 58], [212, 58], [212, 150], [58, 150]],
 };
 
-function drawLoops({ Loops: loops }) {
-  const across = Math.min(4, loops.length), width = Math.max(chartWidth, across * loopWidth);
+function drawLoops({ Loops: loops, room }) {
+  const across = Math.min(loops.length, Math.floor(room / loopWidth)), width = across * loopWidth;
   const svg = newDrawing(width, Math.ceil(loops.length / across) * loopHeight);
   loops.forEach((loop, i) => drawLoop(
     svg.append("g").attr("transform", `translate(${(i % across) * loopWidth},${Math.floor(i / across) * loopHeight})`), loop));
@@ -39,13 +38,11 @@ function drawLoops({ Loops: loops }) {
 }
 
 function drawLoop(g, loop) {
-  const title = shorten(loop.Title, 60);
-  addText(g, title, loopWidth / 2, 20).attr("font-weight", "bold")
-    .attr("font-size", fontSize * Math.min(1, (loopWidth - 36) / textWidth(title)));
+  addText(g, shorten(loop.Title, 42), loopWidth / 2, 20).attr("font-weight", "bold");
   const nodes = loop.Nodes.slice(0, 4).map((node, i, all) => {
-    const label = shorten(node.Name, 24) + (node.Value > 0 ? " ↑" : node.Value < 0 ? " ↓" : "");
-    const size = Math.min(11, (11 * 98) / textWidth(label, 11)), [x, y] = loopPlaces[all.length][i];
-    return { ...node, label, size, x, y, halfWidth: Math.max(26, textWidth(label, size) / 2 + 6), halfHeight: node.Kind ? 17 : 12 };
+    const label = shorten(node.Name, 17) + (node.Value > 0 ? " ↑" : node.Value < 0 ? " ↓" : "");
+    const [x, y] = loopPlaces[all.length][i];
+    return { ...node, label, x, y, halfWidth: Math.max(26, textWidth(label, 11) / 2 + 4), halfHeight: node.Kind ? 17 : 12 };
   });
   for (const edge of loop.Edges) {
     const [from, to] = [nodes[edge.Source], nodes[edge.Target]];
@@ -56,8 +53,8 @@ function drawLoop(g, loop) {
   }
   for (const node of nodes) {
     addChangeBox(g, node);
-    addText(g, node.label, node.x, node.y - (node.Kind ? 6 : 0)).attr("font-size", node.size);
-    addText(g, node.Kind, node.x, node.y + 8).attr("font-size", 9).attr("fill", "#59636e");
+    addText(g, node.label, node.x, node.y - (node.Kind ? 6 : 0)).attr("font-size", 11);
+    addText(g, node.Kind, node.x, node.y + 8).attr("font-size", 11).attr("fill", "#59636e");
   }
 }
 

@@ -3,7 +3,7 @@
 
 function el(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.flat().filter((child) => child || child === 0));
+  element.append(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
@@ -15,8 +15,10 @@ function note(...children) {
   return el("p", { className: "note" }, ...children);
 }
 
+const comma = d3.format(",d");
+
 function count(n, noun) {
-  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+  return `${comma(n)} ${noun}${n === 1 ? "" : "s"}`;
 }
 
 // formatNumber keeps four significant digits, or all of a number's whole part.
@@ -43,9 +45,31 @@ function pubMedLinks(ids) {
   return links.flatMap((item, i) => (i ? [", ", item] : [item]));
 }
 
-function download(title, extension, type, content) {
-  const name = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 80);
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  el("a", { href, download: `${name || "report"}.${extension}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+function splitPMIDs(cell) {
+  return String(cell ?? "").split(/[\s,;|]+/).filter((id) => id && id !== "NA");
+}
+
+// copyText selects the text too, so that Ctrl+C works where the page may not use the clipboard.
+function copyText(element) {
+  getSelection().selectAllChildren(element);
+  document.execCommand("copy");
+}
+
+// onPrinting calls back with true before the page is printed, and with false after.
+function onPrinting(callback) {
+  addEventListener("beforeprint", () => callback(true));
+  addEventListener("afterprint", () => callback(false));
+  matchMedia("print").addEventListener("change", ({ matches }) => callback(matches));
+}
+
+// onNewWidth calls back once the window has settled at another width.
+function onNewWidth(callback) {
+  let width = innerWidth, settling;
+  addEventListener("resize", () => {
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      if (innerWidth !== width) callback();
+      width = innerWidth;
+    }, 100);
+  });
 }

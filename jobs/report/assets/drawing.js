@@ -1,4 +1,4 @@
-// What all drawings share: colours, type, legends, arrows and saving as SVG.
+// What all drawings share: colours, type, legends and arrows.
 // A drawing carries its look in attributes alone, so a saved one looks the same anywhere.
 
 // Okabe and Ito's colours for colour-blind readers, without the pale yellow.
@@ -34,7 +34,7 @@ function addText(parent, text, x, y) {
 
 // addLabel is addText with a white halo, to be read over other marks.
 function addLabel(parent, text, x, y) {
-  addText(parent, text, x, y).attr("fill", "white").attr("stroke", "white").attr("stroke-width", 3).attr("stroke-linejoin", "round");
+  addText(parent, text, x, y).attr("aria-hidden", true).attr("fill", "white").attr("stroke", "white").attr("stroke-width", 3).attr("stroke-linejoin", "round");
   addText(parent, text, x, y);
 }
 
@@ -61,23 +61,33 @@ function stack(...parts) {
 }
 
 // legend lays out entries of {label, swatch(g)} in rows. A swatch draws within ±10 of the origin.
-function legend(entries, width, left = 0) {
+// An entry's heading goes before it, and keeps the next entry on the same row if it can.
+function legend(entries, width, left = 0, rowHeight = 18) {
   if (!entries.length) return null;
-  const rowHeight = 18;
   let x = left, row = 0;
   const placed = entries.map((entry) => {
-    const label = shorten(entry.label, 70), room = 40 + textWidth(label);
-    if (x > left && x + room - 14 > width) [x, row] = [left, row + 1];
+    const label = shorten(entry.label, Math.min(70, Math.floor((width - left - 30) / 6)));
+    const heading = shorten(entry.heading ?? "", 32), indent = heading ? textWidth(heading) + 6 : 0, room = indent + 40 + textWidth(label);
+    if (x > left && x + room + (heading ? 80 : -14) > width) [x, row] = [left, row + 1];
     x += room;
-    return { ...entry, label, x: x - room, y: (row + 0.5) * rowHeight };
+    return { ...entry, label, heading, indent, x: x - room, y: (row + 0.5) * rowHeight };
   });
   const svg = newDrawing(width, (row + 1) * rowHeight + 2);
-  for (const entry of placed) {
-    const g = svg.append("g").attr("transform", `translate(${entry.x + 10},${entry.y})`);
-    entry.swatch(g);
-    addText(g, entry.label, 15, 0).attr("text-anchor", "start");
+  for (const { label, heading, swatch, indent, x, y } of placed) {
+    const g = svg.append("g").attr("transform", `translate(${x + indent + 10},${y})`);
+    if (heading) addText(g, heading, -10 - indent, 0).attr("text-anchor", "start").attr("font-weight", "bold").attr("font-size", 11);
+    swatch(g);
+    addText(g, label, 15, 0).attr("text-anchor", "start");
   }
   return svg.node();
+}
+
+function dotSwatch(colour) {
+  return (g) => g.append("circle").attr("cx", 4).attr("r", 4).attr("fill", colour);
+}
+
+function squareSwatch(colour) {
+  return (g) => g.append("path").attr("d", "M-2,-5h11v11h-11Z").attr("fill", colour);
 }
 
 // addLink draws a line between two points, ending in an "arrow", a "tee" or nothing.
@@ -95,10 +105,4 @@ function addLink(parent, from, to, { colour, end, dash = null, width = 1.5 }) {
 // edgeEnd follows the convention of pathway diagrams: an arrow activates, a bar represses.
 function edgeEnd(edge) {
   return !edge.Directed ? "none" : edge.Sign < 0 ? "tee" : "arrow";
-}
-
-function saveDrawing(title, svg) {
-  // XML allows no control characters, though a name may hold them.
-  const xml = new XMLSerializer().serializeToString(svg).replace(/[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
-  download(title, "svg", "image/svg+xml", '<?xml version="1.0" encoding="UTF-8"?>\n' + xml);
 }

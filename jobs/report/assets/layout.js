@@ -1,28 +1,28 @@
-// Places a network's nodes. Cytoscape's own force layout takes many seconds on a
-// few thousand edges, so d3's Barnes–Hut one lays out each connected component,
-// and the components are then packed. The result is the same every time.
+// Lays a network out by forces: d3's Barnes–Hut simulation places each connected
+// component, and the components are then packed. The result is the same every time.
 
-// layOut returns an {x, y} for each node. spacing is the length of an edge.
-function layOut(network, spacing, aspect) {
-  const points = network.Nodes.map(() => ({}));
-  const root = d3.range(points.length);
-  const find = (i) => (root[i] === i ? i : (root[i] = find(root[i])));
-  for (const edge of network.Edges) root[find(edge.Source)] = find(edge.Target);
+function pairKey({ source, target }) {
+  return `${Math.min(source.node.id, target.node.id)} ${Math.max(source.node.id, target.node.id)}`;
+}
 
-  const edges = d3.group(network.Edges, (edge) => find(edge.Source));
-  const components = d3.groups(points, (_, i) => find(i)).map(([id, members]) => {
-    const pairs = new Map((edges.get(id) ?? []).map((edge) => [d3.sort([edge.Source, edge.Target]).join(), edge]));
-    relax(members, [...pairs.values()].map((edge) => ({ source: points[edge.Source], target: points[edge.Target] })), spacing);
+// layOut gives each mark an x and a y, in a frame of about the given aspect.
+function layOut(marks, links, aspect) {
+  const spacing = 80, parents = new Map();
+  const rootOf = (mark) => (parents.has(mark) ? parents.set(mark, rootOf(parents.get(mark))).get(mark) : mark);
+  for (const { source, target } of links) if (rootOf(source) !== rootOf(target)) parents.set(rootOf(source), rootOf(target));
+
+  const pairs = d3.rollup(links, ([{ source, target }]) => ({ source, target }), pairKey).values();
+  const springs = d3.group(pairs, (pair) => rootOf(pair.source));
+  pack(d3.groups(marks, rootOf).map(([root, members]) => {
+    relax(members, springs.get(root) ?? [], spacing);
     const [[left, right], [top, bottom]] = [d3.extent(members, (p) => p.x), d3.extent(members, (p) => p.y)];
     return { members, left, top, width: right - left + spacing, height: bottom - top + 0.7 * spacing };
-  });
-  pack(components, aspect);
-  return points.map(({ x, y }) => ({ x, y }));
+  }), aspect);
 }
 
 function relax(nodes, links, spacing) {
   if (nodes.length > 12) unfold(nodes, links, spacing);
-  const ticks = nodes.length <= 3 ? 15 : Math.round(Math.max(25, Math.min(120, 40000 / nodes.length)));
+  const ticks = nodes.length <= 3 ? 15 : Math.round(Math.max(30, Math.min(120, 4000 / nodes.length)));
   const degrees = d3.rollup(links.flatMap((link) => [link.source, link.target]), (ends) => ends.length, (end) => end);
   const repulsion = (node) => (spacing ** 2 / 20) * (degrees.get(node) ?? 1) ** 0.6; // hubs push harder, which opens dense clusters
   const simulation = d3.forceSimulation(nodes).stop().alphaDecay(1 - 0.01 ** (1 / ticks)).velocityDecay(0.3)
@@ -30,8 +30,7 @@ function relax(nodes, links, spacing) {
     .force("charge", d3.forceManyBody().strength((node) => -repulsion(node)).theta(1.5))
     .force("x", d3.forceX().strength(0.05))
     .force("y", d3.forceY().strength(0.09));
-  // Keeping nodes apart is slow, and matters only at the end.
-  simulation.tick(ticks - 8).force("collide", d3.forceCollide(0.35 * spacing)).tick(8);
+  simulation.tick(ticks);
 }
 
 // unfold starts the nodes near their places, so that few ticks are needed: each

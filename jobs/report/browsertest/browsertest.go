@@ -17,6 +17,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -169,6 +170,13 @@ func (tab *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
 func (tab *Tab) Show() {
 	tab.t.Helper()
 	_, err := chromedp.Call(tab.ctx, page.BringToFront, cdp.Empty{})
+	tab.check(err)
+}
+
+// EmulatePrinting lays the page out as for paper.
+func (tab *Tab) EmulatePrinting() {
+	tab.t.Helper()
+	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
 	tab.check(err)
 }
 
