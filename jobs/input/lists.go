@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -23,21 +24,58 @@ type GeneSet struct {
 }
 
 // ReadList reads names: one a line, several on a line, a column of a table, or all
-// the genes of a GMT. They come sorted and distinct.
+// the genes of a GMT. Of a result folder, or a table of results, it reads the
+// significant rows. The names come sorted and distinct.
 func ReadList(l *Loader, paths ...string) ([]string, error) {
-	return allNames(readAll(l, paths, readSets))
+	return ReadListOf(l, GenesOrMiRNAs, paths...)
 }
 
-// ReadRegulators is List, but of a table of links it reads the sources.
+// ReadListOf is ReadList for a caller that wants one kind of molecule from a result that has both.
+func ReadListOf(l *Loader, want Molecules, paths ...string) ([]string, error) {
+	return allNames(readLists(l, want, paths, readSets))
+}
+
+// ReadRegulators is ReadList, but of a table of links it reads the sources.
 func ReadRegulators(l *Loader, paths ...string) ([]string, error) {
-	return allNames(readAll(l, paths, func(f *file) ([]GeneSet, error) {
+	return allNames(readLists(l, GenesOrMiRNAs, paths, func(f *file, s source) ([]GeneSet, error) {
 		y, links := namedLayout(f, edgeColumns)
-		if !links || override(l, f.path, listColumn.Role) != "" {
-			return readSets(f)
+		switch {
+		case !links || f.override(listColumn.Role) != "" || s.folder != "":
+			return readSets(f, s)
+		case headerKey(y.header.Cell(y.at[0])) == "mirna":
+			return readSets(f, source{want: MiRNAs})
 		}
 		sources, err := readNames(f, y)
 		return []GeneSet{{Genes: sources}}, err
 	}))
+}
+
+// ReadMeasured is ReadList for a background: of a table of changes it reads every gene, significant or not.
+func ReadMeasured(l *Loader, paths ...string) ([]string, error) {
+	sources, err := resultSources(paths, Genes, changeTables)
+	if err != nil {
+		return nil, err
+	}
+	return allNames(readSources(l, sources, func(f *file, _ source) ([]GeneSet, error) {
+		if isGMT(f) {
+			return readGMT(f)
+		}
+		list, err := readList(f)
+		return []GeneSet{{Genes: list}}, err
+	}))
+}
+
+// readLists reads files and result folders, of which one at least must name something.
+func readLists(l *Loader, want Molecules, paths []string, read func(*file, source) ([]GeneSet, error)) ([][]GeneSet, error) {
+	sources, err := resultSources(paths, want, listTables)
+	if err != nil {
+		return nil, err
+	}
+	files, err := readSources(l, sources, read)
+	if err == nil && !slices.ContainsFunc(slices.Concat(files...), func(s GeneSet) bool { return len(s.Genes) > 0 }) {
+		err = mistake.Errorf("%s has no significant %s, so there is nothing to follow up; give a file that lists your own", record.Label(paths...), want)
+	}
+	return files, err
 }
 
 func allNames(files [][]GeneSet, err error) ([]string, error) {
@@ -48,9 +86,9 @@ func allNames(files [][]GeneSet, err error) ([]string, error) {
 	return seq.Distinct(all), err
 }
 
-// ReadGeneSets reads GMT files, or lists, each of which is one set named after its file. They come sorted by name.
+// ReadGeneSets reads GMT files, or lists, each of which is one set named after its file or folder. They come sorted by name.
 func ReadGeneSets(l *Loader, paths ...string) ([]GeneSet, error) {
-	files, err := readAll(l, paths, readSets)
+	files, err := readLists(l, Genes, paths, readSets)
 	if err != nil {
 		return nil, err
 	}
@@ -65,12 +103,15 @@ func ReadGeneSets(l *Loader, paths ...string) ([]GeneSet, error) {
 	return sets, nil
 }
 
-func readSets(f *file) ([]GeneSet, error) {
+func readSets(f *file, s source) ([]GeneSet, error) {
 	if isGMT(f) {
 		return readGMT(f)
 	}
-	list, err := readList(f)
-	return []GeneSet{{Name: fileTitle(f.path), Genes: list}}, err
+	list, isResult, err := readFindings(f, s.want)
+	if !isResult {
+		list, err = readNames(f, listLayout(f, s.want))
+	}
+	return []GeneSet{{Name: fileTitle(cmp.Or(s.folder, f.path)), Genes: list}}, err
 }
 
 // fileTitle returns a file's name without its folder and suffix.
@@ -128,7 +169,7 @@ var listColumn = Column{Role: "name", Headers: slices.Concat(geneColumn.Headers,
 	"gene id", "gene ids", "gene symbols", "symbols", "gene list", "mirnas", "tfs", "regulator", "transcription factor", "regulators", "targets", "features", "node", "id", "ids", "names", "x"})}
 
 // readList reads the named column of a table, the first column of text, or every cell where all are names.
-func readList(f *file) ([]string, error) { return readNames(f, listLayout(f)) }
+func readList(f *file) ([]string, error) { return readNames(f, listLayout(f, GenesOrMiRNAs)) }
 
 // readNames reads the first of a layout's columns, or every cell if it has no place.
 func readNames(f *file, y *layout) ([]string, error) {
@@ -159,11 +200,13 @@ func readNames(f *file, y *layout) ([]string, error) {
 }
 
 // listLayout finds the column of names, or leaves it -1 if every cell is one.
-func listLayout(f *file) *layout {
+func listLayout(f *file, want Molecules) *layout {
 	if last := f.Head[len(f.Head)-1].Cells; isNode(last[len(last)-1]) {
 		f.SetSeparator('\t') // a disease's name may hold spaces and commas
 	}
-	y, named := namedLayout(f, []Column{listColumn})
+	column := want.column()
+	column.Optional = false
+	y, named := namedLayout(f, []Column{column})
 	if !named {
 		start := firstFullRow(f.Head)
 		if !isTable(newLayout(f, nil, start, false)) {
@@ -171,13 +214,7 @@ func listLayout(f *file) *layout {
 		}
 		y = newLayout(f, []Column{listColumn}, start, standsOut(f.Head[start], f.Head[start+1:]) && !recurs(f.Head[start], f.Head[start+1:]))
 	}
-	width := usualWidth(y.rows)
-	for i := 0; i < width && y.at[0] < 0; i++ {
-		if len(y.values(i)) > 0 && y.share(i, table.IsNumber) <= 0.5 {
-			y.at[0] = i
-		}
-	}
-	y.at[0] = max(y.at[0], 0)
+	y.at[0] = nameColumn(y)
 	return y
 }
 
@@ -231,6 +268,3 @@ func noteDates(l *Loader, path string, dates []string) {
 	slices.Sort(dates)
 	l.NoteItems(record.Label(path), "found", "name", "that a spreadsheet has turned into dates, as Excel does to MARCH1 and SEPT2; they are kept as they are, so restore them from the source", dates)
 }
-
-// ListFile is the file in which a result folder lists the miRNAs that it found.
-const ListFile = "mirnas.txt"

@@ -73,7 +73,7 @@ func read(l *input.Loader, o Options) (f files, err error) {
 		return err
 	}, func(l *input.Loader) (err error) {
 		if f.sets, err = input.ReadGeneSets(l, o.Signatures...); err == nil && len(o.Background) > 0 {
-			f.background, err = input.ReadList(l, o.Background...)
+			f.background, err = input.ReadMeasured(l, o.Background...)
 		}
 		return err
 	})

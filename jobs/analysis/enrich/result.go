@@ -10,7 +10,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
@@ -53,7 +52,7 @@ func (o outcome) result() (result jobs.Result) {
 	}
 	result.AddTable(o.enrichmentTable())
 	result.AddTable(o.signatureTable())
-	result.AddFile(input.ListFile, o.miRNAList())
+	result.AddFile("mirnas.txt", o.miRNAList())
 	if network := o.network(); len(network.Edges) > 0 {
 		result.AddFile(network.Name, network.GraphML())
 		result.Page.Networks = append(result.Page.Networks, network.Strongest())

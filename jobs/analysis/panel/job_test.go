@@ -46,7 +46,7 @@ func planted(t *testing.T) Options {
 		sheet += fmt.Sprintf("s%02d\t%s\t%d\t%s\t%d\t%d\tlung\n", i, group, days, status, 1+i%2, days-1)
 	}
 	return Options{
-		Lists: []string{filepath.Dir(testkit.WriteFile(t, "mirnas.txt", "miR-21-5p\nhsa-miR-155-5p\nhsa-miR-999-3p\n"))},
+		Lists: []string{filepath.Dir(testkit.WriteFile(t, "enrichment.tsv", "mirna\tsupported\nmiR-21-5p\tTRUE\nhsa-miR-155-5p/hsa-miR-999-3p\tTRUE\n"))},
 		MiRNA: []string{testkit.WriteFile(t, "mirna.tsv", matrix)}, Cohort: withSheet(testkit.WriteFile(t, "sheet.tsv", sheet)),
 		Group: "group", Survival: "days:status",
 	}
@@ -69,8 +69,10 @@ func TestRefusesBadInput(t *testing.T) {
 		"--group site has 1 val":  func(o *Options) { o.Group = "site" },
 		"--group days has 40 val": func(o *Options) { o.Group = "days" },
 		"not a result of mirgrid": func(o *Options) { o.Lists = []string{t.TempDir()} },
-		"no supported miRNA":      func(o *Options) { o.Lists = []string{filepath.Dir(testkit.WriteFile(t, "mirnas.txt", ""))} },
-		"miRNAs are wanted":       func(o *Options) { o.Lists = []string{testkit.WriteFile(t, "genes.txt", "TP53\nMYC\n")} },
+		"no significant miRNAs": func(o *Options) {
+			o.Lists = []string{filepath.Dir(testkit.WriteFile(t, "enrichment.tsv", "mirna\tsupported\n"))}
+		},
+		"miRNAs are wanted": func(o *Options) { o.Lists = []string{testkit.WriteFile(t, "genes.txt", "TP53\nMYC\n")} },
 	} {
 		o := planted(t)
 		change(&o)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -80,34 +78,13 @@ func read(l *input.Loader, o Options) (*input.Matrix, *input.Table, error) {
 	if len(c.Samples) > mostSamples {
 		return nil, nil, mistake.Errorf("%d samples paired, and the limit is %d; list fewer in --samples", len(c.Samples), mostSamples)
 	}
-	lists, err := listFiles(o.Lists)
-	if err != nil {
-		return nil, nil, err
-	}
-	rows, err := knowledge.Listed(l, "", lists, c.Known())
+	rows, err := knowledge.Listed(l, "", o.Lists, c.Known())
 	if err != nil {
 		return nil, nil, err
 	}
 	m := c.SelectFeatures(rows)
 	l.Note("the panel has "+report.Count(len(m.Features), "miRNA")+": "+record.Examples(m.Features), m.Features)
 	return m, c.Sheet, nil
-}
-
-// listFiles puts each folder's list of supported miRNAs in its place.
-func listFiles(paths []string) ([]string, error) {
-	files := slices.Clone(paths)
-	for i, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			continue
-		}
-		files[i] = filepath.Join(path, input.ListFile)
-		if info, err := os.Stat(files[i]); err != nil {
-			return nil, mistake.Errorf("%s is not a result of mirgrid enrich, as it lacks %s; give one, or a file that lists miRNAs", path, input.ListFile)
-		} else if info.Size() == 0 {
-			return nil, mistake.Errorf("%s: enrich found no supported miRNA, so there is none to follow up; give a file that lists your own", path)
-		}
-	}
-	return files, nil
 }
 
 // newCohort keeps the samples that have a value for a flag.

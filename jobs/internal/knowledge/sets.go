@@ -107,9 +107,9 @@ func (rows geneRows) ofAll(names []string) (all []int) {
 	return seq.Distinct(all)
 }
 
-// Listed reads lists of names, and returns the features that they stand for, ascending.
+// Listed reads lists of names or results, and returns the features that they stand for, ascending.
 func Listed(l *input.Loader, flag string, paths []string, features Features) ([]int, error) {
-	list, err := input.ReadList(l, paths...)
+	list, err := input.ReadListOf(l, input.MoleculesOf(features.Names), paths...)
 	if err != nil {
 		return nil, err
 	}
