@@ -69,7 +69,11 @@ func (p *Plan) add(stage *Stage) error {
 	if params == nil {
 		params = p.Params
 	}
-	identity, err := json.Marshal([]any{p.analysis.Name, p.analysis.Version, step.Name, step.Shards, step.Needs, step.Inputs, params})
+	code := []any{p.analysis.Name, p.analysis.Version}
+	if stage.Method != "" {
+		code = []any{stage.Method}
+	}
+	identity, err := json.Marshal(append(code, step.Name, step.Shards, step.Needs, step.Inputs, params))
 	if err != nil {
 		return fmt.Errorf("parameters of stage %s: %w", stage.Name, err)
 	}

@@ -18,6 +18,10 @@ type Stage struct {
 	// it is the whole job, which is always safe; narrow it to let a run with
 	// other parameters reuse the stage.
 	Params any
+	// Method, if set, takes the place of the analysis's name and version in the
+	// key, so that several analyses share the stage. It holds a version of its
+	// own, and Params must be set with it.
+	Method string
 	// Cost is what --dry-run states and what `worker --memory` goes by.
 	Cost Cost
 

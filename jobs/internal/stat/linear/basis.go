@@ -18,6 +18,9 @@ type Basis [][]float64
 // dependent is the share of a column's length under which what is left of it is rounding error.
 const dependent = 1e-7
 
+// roundingError is the share of a row's length under which its residuals count as zero.
+const roundingError = 1e-13
+
 // Intercept returns the model that holds a mean alone.
 func Intercept(samples int) Basis {
 	return Basis{}.With(slices.Repeat([]float64{1}, samples))
@@ -62,7 +65,7 @@ func (b Basis) Residuals(ctx context.Context, rows [][]float64) ([][]float64, er
 			return nil, err
 		}
 		rest[i] = slices.Clone(row)
-		if b.Remove(rest[i]); length(rest[i]) < 1e-13*length(row) {
+		if b.Remove(rest[i]); length(rest[i]) < roundingError*length(row) {
 			clear(rest[i])
 		}
 	}

@@ -1,0 +1,69 @@
+package linear
+
+import (
+	"math"
+	"slices"
+
+	"mirgrid/jobs/internal/stat"
+)
+
+// variancePriors fits a scaled F distribution to the variances, by the trend
+// and the spread of their logarithms. d₀ is infinite if they vary no more than
+// chance. It raises a variance of zero, which has no logarithm, to a floor.
+func variancePriors(variances []float64, df float64, trend Basis) (priors []float64, priorDF float64) {
+	floor := 1e-5 * stat.Median(variances)
+	if floor < roundingError*roundingError {
+		floor = 1e-5
+	}
+	logs := make([]float64, len(variances))
+	for i, v := range variances {
+		variances[i] = max(v, floor)
+		logs[i] = math.Log(variances[i])
+	}
+	if len(variances) == len(trend) {
+		return variances, 0
+	}
+	rest, offset := trend.Residual(logs), -meanLogVariance(df)
+	priorDF = math.Inf(1)
+	if excess := Squares(rest)/float64(len(logs)-len(trend)) - trigamma(df/2); excess > 0 {
+		priorDF = 2 * inverseTrigamma(excess)
+		offset += meanLogVariance(priorDF)
+	}
+	for i := range logs {
+		logs[i] = math.Exp(logs[i] - rest[i] + offset)
+	}
+	return logs, priorDF
+}
+
+// splineBasis spans the natural cubic splines in x with knots at its extremes and
+// its terciles. Few points get fewer knots, a line, or only a constant.
+func splineBasis(x []float64) Basis {
+	basis, intervals := Intercept(len(x)), 0
+	for _, needed := range []int{3, 6, 30} {
+		if len(x) >= needed {
+			intervals++
+		}
+	}
+	sorted := slices.Sorted(slices.Values(x))
+	last := sorted[len(x)-1]
+	if intervals == 0 || last-sorted[0] < dependent {
+		return basis
+	}
+	// The splines are spanned by 1, x, and the differences between these cubics.
+	cubic := func(knot int, at float64) float64 {
+		from := stat.Quantile(sorted, float64(knot)/float64(intervals))
+		if at <= from {
+			return 0
+		}
+		return (at - from) * (at - from) * (at - from) / (last - from)
+	}
+	basis = basis.With(x)
+	for knot := range intervals - 1 {
+		column := make([]float64, len(x))
+		for i, at := range x {
+			column[i] = cubic(knot, at) - cubic(intervals-1, at)
+		}
+		basis = basis.With(column)
+	}
+	return basis
+}
