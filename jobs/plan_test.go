@@ -17,12 +17,13 @@ import (
 type letters struct {
 	Text   jobs.Input[string]
 	Forget bool
+	Method string
 }
 
 var analysis = jobs.Analysis{Name: "letters", Version: 1, New: func() jobs.Job { return new(letters) }}
 
 func (l *letters) Plan() jobs.Output[jobs.Result] {
-	stage := jobs.Stage{Name: "double", Shards: 3, Needs: jobs.Needs(l.Text, jobs.Input[int](""))}
+	stage := jobs.Stage{Name: "double", Shards: 3, Needs: jobs.Needs(l.Text, jobs.Input[int]("")), Method: l.Method}
 	if l.Forget {
 		stage.Needs = nil
 	}
@@ -66,6 +67,16 @@ func TestKeysFollowInputsAndVersion(t *testing.T) {
 	next.Version++
 	if key(analysis, "abc") != first || key(analysis, "abd") == first || key(next, "abc") == first {
 		t.Error("a key must change with the input and the version, and with nothing else")
+	}
+}
+
+func TestAnalysesShareAStageThatNamesItsMethod(t *testing.T) {
+	other := jobs.Analysis{Name: "other", Version: 7, New: analysis.New}
+	for method, shared := range map[string]bool{"": false, "double 1": true} {
+		a, b := plan(t, analysis, letters{Method: method}).Steps, plan(t, other, letters{Method: method}).Steps
+		if (a[0].Key == b[0].Key) != shared || a[1].Key == b[1].Key {
+			t.Errorf("with the method %q, the stages are %v and %v", method, a, b)
+		}
 	}
 }
 

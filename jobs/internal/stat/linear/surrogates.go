@@ -13,13 +13,20 @@ import (
 // Reweightings is the number of times that surrogate variables are refined.
 const Reweightings = 5
 
+// The rounds of subspace iteration before the first reweighting, and after each.
+const firstRounds, laterRounds = 5, 3
+
+// SurrogateProducts is the number of multiply-adds that Surrogates takes for each value.
+func SurrogateProducts(count int) int {
+	return 2 * (count + spareComponents) * (firstRounds + Reweightings*laterRounds)
+}
+
 // Surrogates estimates count hidden variables by iteratively reweighted SVA (Leek
 // and Storey 2008). It starts from the residuals' leading components; each round
 // takes those of the data, with a row weighted by the probability that it follows
 // the hidden variables and not the tested column. With onlyClear, it estimates
 // only as many of count as stand out from noise.
 func Surrogates(ctx context.Context, rows [][]float64, d Design, count int, onlyClear bool) ([][]float64, error) {
-	const firstRounds, laterRounds = 5, 3
 	if count == 0 {
 		return nil, nil
 	}

@@ -1,0 +1,54 @@
+package contrast
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize/english"
+
+	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/report"
+)
+
+// Citations are those of Methods.
+var Citations = []string{
+	"Law CW, Chen Y, Shi W, Smyth GK (2014). voom: precision weights unlock linear model analysis tools for RNA-seq read counts. Genome Biology 15: R29.",
+	"Smyth GK (2004). Linear models and empirical Bayes methods for assessing differential expression in microarray experiments. Statistical Applications in Genetics and Molecular Biology 3: Article 3.",
+	"Leek JT, Storey JD (2007). Capturing heterogeneity in gene expression studies by surrogate variable analysis. PLoS Genetics 3: e161. doi:10.1371/journal.pgen.0030161",
+	"Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B 57: 289–300.",
+}
+
+// Groups names what a job compares, and what it adjusts for.
+type Groups struct {
+	Case       string   `json:"case"`
+	Control    string   `json:"control"`
+	Covariates []string `json:"covariates,omitempty"`
+}
+
+// GroupsOf returns the names in a design.
+func GroupsOf(d cohort.Design) Groups {
+	g := Groups{Case: d.Contrast.Case, Control: d.Contrast.Control}
+	for _, v := range d.Covariates {
+		g.Covariates = append(g.Covariates, v.Column)
+	}
+	return g
+}
+
+// Methods describes a comparison in one sentence, for a report.
+func (g Groups) Methods(c Comparison, r Result) string {
+	test := "with a trend in the variance (limma-trend; Smyth 2004, Law et al. 2014)"
+	if c.Voom {
+		test = "with precision weights for the counts (voom; Smyth 2004, Law et al. 2014)"
+	}
+	var adjusted []string
+	if c.Patients > 0 {
+		adjusted = append(adjusted, report.Count(c.Patients, "patient")+" as blocks")
+	}
+	if adjusted = append(adjusted, g.Covariates...); len(r.Surrogates) > 0 {
+		adjusted = append(adjusted, report.Count(len(r.Surrogates), "surrogate variable")+" (Leek and Storey 2007)")
+	}
+	if len(adjusted) > 0 {
+		test += ", adjusted for " + english.WordSeries(adjusted, "and")
+	}
+	return fmt.Sprintf("In the %s matrix, %d %s and %d %s samples were compared by the moderated t-test %s, and the p-values were corrected for the false discovery rate (Benjamini and Hochberg 1995).",
+		c.Matrix, c.Cases, g.Case, c.Controls, g.Control, test)
+}
