@@ -14,7 +14,7 @@ type WorkerInfo struct {
 	Threads int    `json:"threads"`
 	// Busy is how many shards it holds.
 	Busy int `json:"busy"`
-	// Memory is its --memory in bytes, or 0 if it takes shards of any size.
+	// Memory is its --memory, or else what it has available, in bytes. 0 is no limit.
 	Memory int64 `json:"memory"`
 	// Refuses says, by job, why it leaves that job to others.
 	Refuses map[string]string `json:"refuses,omitempty"`

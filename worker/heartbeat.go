@@ -64,7 +64,7 @@ func (w *Worker) beat(ctx context.Context) (active []string, err error) {
 	held := slices.Collect(maps.Keys(w.held))
 	info := scheduler.WorkerInfo{
 		Name: w.name, Version: w.config.Version, Threads: w.config.Threads, Busy: len(held),
-		Memory: w.config.Memory, Refuses: maps.Clone(w.refuses),
+		Memory: w.memory.limit, Refuses: maps.Clone(w.refuses),
 	}
 	w.mu.Unlock()
 	tasks := make([]scheduler.Task, len(held))

@@ -14,7 +14,7 @@ import (
 
 const (
 	// defaultMemory is what a worker aims for without --memory, unless it has
-	// so many threads that threadMemory each is more.
+	// so many threads that threadMemory each is more, or less is available.
 	defaultMemory = 2e9
 	threadMemory  = 250e6
 	// baseMemory is the program itself, and the Go runtime's own.
@@ -46,8 +46,11 @@ func MemoryFlag(bytes int64) string {
 
 // budget shares a worker's memory between its shards.
 type budget struct {
-	// strict says that the user has set total.
-	strict               bool
+	// limit is the --memory, or else all that is available. A shard that needs
+	// more is refused, and one that needs more than total runs alone.
+	limit int64
+	// explicit says that the user has set it.
+	explicit             bool
 	total, shards, cache int64
 	free                 *semaphore.Weighted
 
@@ -56,10 +59,12 @@ type budget struct {
 }
 
 func newBudget(total int64, threads int) *budget {
-	b := &budget{strict: total > 0, total: total}
+	b := &budget{limit: total, explicit: total > 0, total: total}
 	b.cache = int64(cacheShare * float64(total-baseMemory))
-	if !b.strict {
-		b.total, b.cache = max(defaultMemory, int64(threads)*threadMemory), cacheShare*defaultMemory
+	if !b.explicit {
+		b.limit = AvailableMemory()
+		b.total = min(b.limit, max(defaultMemory, int64(threads)*threadMemory))
+		b.cache = int64(cacheShare * min(defaultMemory, float64(b.limit-baseMemory)))
 	}
 	b.shards = int64(shardShare * float64(b.total-baseMemory))
 	b.free = semaphore.NewWeighted(b.shards)
@@ -72,13 +77,13 @@ func newBudget(total int64, threads int) *budget {
 func (b *budget) limitHeap(total int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if total > b.heapOf && (b.strict || os.Getenv("GOMEMLIMIT") == "") {
+	if total > b.heapOf && (b.explicit || os.Getenv("GOMEMLIMIT") == "") {
 		b.heapOf = total
 		debug.SetMemoryLimit(int64(heapShare * float64(total-baseMemory/2)))
 	}
 }
 
-func (b *budget) admits(shard int64) bool { return !b.strict || MemoryFor(shard) <= b.total }
+func (b *budget) admits(shard int64) bool { return MemoryFor(shard) <= b.limit }
 
 // reserve waits until there is room for a shard. One that is to run alone, or
 // is larger than the default, takes all the room.

@@ -141,7 +141,7 @@ func (w *Worker) refuseSize(ctx context.Context, task scheduler.Task, need int64
 	}) {
 		return errRefused
 	}
-	err = fmt.Errorf("%w: %v needs %s, and %s has %s", scheduler.ErrTooLarge, task, MemoryFlag(need), w.name, record.Size(w.config.Memory))
+	err = fmt.Errorf("%w: %v needs %s, and %s has %s", scheduler.ErrTooLarge, task, MemoryFlag(need), w.name, record.Size(w.memory.limit))
 	w.cluster.Notef("Refused a shard: %v.", err)
 	return err
 }

@@ -33,7 +33,7 @@ type Config struct {
 	// Threads is how many shards run at once, at least 1.
 	Threads int
 	// Memory bounds the process, in bytes, and a shard that needs more is
-	// refused. With 0 it aims for a default, and runs such a shard alone.
+	// refused. With 0 the bound is AvailableMemory, and it aims for less.
 	Memory int64
 	// IdleExit is how long it must have had no job to work on for Idle to fire;
 	// 0 is never.

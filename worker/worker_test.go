@@ -55,7 +55,7 @@ func TestStatedMemoryIsEnoughWhenTypedBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shard := rapid.Int64Range(0, 1e12).Draw(t, "shard")
 		typed, err := humanize.ParseBytes(strings.TrimPrefix(MemoryFlag(MemoryFor(shard)), "--memory "))
-		if b := (&budget{strict: true, total: int64(typed)}); err != nil || !b.admits(shard) {
+		if b := (&budget{limit: int64(typed)}); err != nil || !b.admits(shard) {
 			t.Fatalf("%s refuses %d bytes: %v", MemoryFlag(MemoryFor(shard)), shard, err)
 		}
 	})

@@ -64,6 +64,15 @@ func (o Options) checkCluster() error {
 	return nil
 }
 
+// MemoryLimit is the most that this process may hold, in bytes: its --memory,
+// or else what the machine, the cgroup and the resource limits allow.
+func (o Options) MemoryLimit() (int64, error) {
+	if o.Memory == "" {
+		return worker.AvailableMemory(), nil
+	}
+	return o.memoryBytes()
+}
+
 // memoryBytes reads --memory; 0 stands for the default.
 func (o Options) memoryBytes() (int64, error) {
 	if o.Memory == "" {

@@ -108,12 +108,13 @@ func largestNeed(steps []jobs.Step) (stage string, need int64) {
 	return largest.Name, worker.MemoryFor(largest.Cost.Memory)
 }
 
-// checkMemory refuses an embedded job whose largest shard exceeds --memory.
+// checkMemory refuses an embedded job whose largest shard exceeds the memory.
 func (s *session) checkMemory(steps []jobs.Step) error {
-	if stage, need := largestNeed(steps); s.embedded() && s.memory > 0 && need > s.memory {
-		return mistake.Errorf("--memory is %s, and a shard of %s needs %s", s.Memory, stage, worker.MemoryFlag(need))
+	limit, err := s.MemoryLimit()
+	if stage, need := largestNeed(steps); err == nil && s.embedded() && need > limit {
+		return mistake.Errorf("a shard of %s needs %s, and this process may use %s", stage, worker.MemoryFlag(need), record.Size(limit))
 	}
-	return nil
+	return err
 }
 
 // noteSmallWorkers warns now of a shard that would fail the job hours later.
