@@ -1,16 +1,13 @@
 package simd
 
-func productKernel[T Float]() tileKernel[T] {
-	kernels := []any{tileKernel[float32]{16, addTile32AVX2}, tileKernel[float64]{8, addTile64AVX2}}
-	if AVX512 {
-		kernels = []any{tileKernel[float32]{64, addTile32AVX512}, tileKernel[float64]{32, addTile64AVX512}}
+func productKernels() (tileKernel[float32], tileKernel[float64]) {
+	switch {
+	case AVX512:
+		return tileKernel[float32]{64, addTile32AVX512}, tileKernel[float64]{32, addTile64AVX512}
+	case AVX2:
+		return tileKernel[float32]{16, addTile32AVX2}, tileKernel[float64]{8, addTile64AVX2}
 	}
-	for _, kernel := range kernels {
-		if kernel, fits := kernel.(tileKernel[T]); fits && AVX2 {
-			return kernel
-		}
-	}
-	return portableKernel[T]()
+	return portableKernels()
 }
 
 func dot(x, y []float64) float64 {
@@ -22,7 +19,15 @@ func dot(x, y []float64) float64 {
 
 func addScaled(y []float64, alpha float64, x []float64) {
 	if AVX2 {
-		addScaledAVX2(y, alpha, x)
+		addScaled64AVX2(y, alpha, x)
+		return
+	}
+	addScaledPortable(y, alpha, x)
+}
+
+func addScaled32(y []float32, alpha float32, x []float32) {
+	if AVX2 {
+		addScaled32AVX2(y, alpha, x)
 		return
 	}
 	addScaledPortable(y, alpha, x)

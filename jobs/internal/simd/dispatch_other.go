@@ -2,11 +2,11 @@
 
 package simd
 
-func productKernel[T Float]() tileKernel[T] { return portableKernel[T]() }
-
 func dot(x, y []float64) float64 { return dotPortable(x, y) }
 
 func addScaled(y []float64, alpha float64, x []float64) { addScaledPortable(y, alpha, x) }
+
+func addScaled32(y []float32, alpha float32, x []float32) { addScaledPortable(y, alpha, x) }
 
 func addSquaredDistance(y []float64, from float64, x []float64) {
 	addSquaredDistancePortable(y, from, x)

@@ -9,16 +9,19 @@ func addTile32AVX2(depth int, a *[6]*float32, panel *float32, c *float32, stride
 func addTile32AVX512(depth int, a *[6]*float32, panel *float32, c *float32, stride int)
 
 //go:noescape
+func addScaled32AVX2(y []float32, alpha float32, x []float32)
+
+//go:noescape
 func addTile64AVX2(depth int, a *[6]*float64, panel *float64, c *float64, stride int)
 
 //go:noescape
 func addTile64AVX512(depth int, a *[6]*float64, panel *float64, c *float64, stride int)
 
 //go:noescape
-func dotAVX2(x []float64, y []float64) float64
+func addScaled64AVX2(y []float64, alpha float64, x []float64)
 
 //go:noescape
-func addScaledAVX2(y []float64, alpha float64, x []float64)
+func dotAVX2(x []float64, y []float64) float64
 
 //go:noescape
 func subtractLowestAVX2(sums []int32, row *uint16, next *uint16, bias uint32, values []float32, weight float32) int

@@ -224,6 +224,65 @@ term:
 	VZEROUPPER
 	RET
 
+// func addScaled32AVX2(y []float32, alpha float32, x []float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·addScaled32AVX2(SB), NOSPLIT, $0-56
+	MOVQ         x_base+32(FP), AX
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_len+40(FP), DX
+	MOVSS        alpha+24(FP), X0
+	VBROADCASTSS X0, Y0
+
+by32:
+	CMPQ    DX, $0x20
+	JLT     after32
+	VMULPS  (AX), Y0, Y1
+	VADDPS  (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMULPS  32(AX), Y0, Y1
+	VADDPS  32(CX), Y1, Y1
+	VMOVUPS Y1, 32(CX)
+	VMULPS  64(AX), Y0, Y1
+	VADDPS  64(CX), Y1, Y1
+	VMOVUPS Y1, 64(CX)
+	VMULPS  96(AX), Y0, Y1
+	VADDPS  96(CX), Y1, Y1
+	VMOVUPS Y1, 96(CX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x20, DX
+	JMP     by32
+
+after32:
+by8:
+	CMPQ    DX, $0x08
+	JLT     after8
+	VMULPS  (AX), Y0, Y1
+	VADDPS  (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x08, DX
+	JMP     by8
+
+after8:
+by1:
+	CMPQ   DX, $0x01
+	JLT    after1
+	VMOVSS (AX), X1
+	VMOVSS (CX), X2
+	VMULPS X0, X1, X1
+	VADDPS X1, X2, X2
+	VMOVSS X2, (CX)
+	ADDQ   $0x00000004, AX
+	ADDQ   $0x00000004, CX
+	SUBQ   $0x01, DX
+	JMP    by1
+
+after1:
+	VZEROUPPER
+	RET
+
 // func addTile64AVX2(depth int, a *[6]*float64, panel *float64, c *float64, stride int)
 // Requires: AVX, FMA3
 TEXT ·addTile64AVX2(SB), NOSPLIT, $0-40
@@ -446,8 +505,67 @@ term:
 	VZEROUPPER
 	RET
 
+// func addScaled64AVX2(y []float64, alpha float64, x []float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·addScaled64AVX2(SB), NOSPLIT, $0-56
+	MOVQ         x_base+32(FP), AX
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_len+40(FP), DX
+	MOVSD        alpha+24(FP), X0
+	VBROADCASTSD X0, Y0
+
+by16:
+	CMPQ    DX, $0x10
+	JLT     after16
+	VMULPD  (AX), Y0, Y1
+	VADDPD  (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMULPD  32(AX), Y0, Y1
+	VADDPD  32(CX), Y1, Y1
+	VMOVUPS Y1, 32(CX)
+	VMULPD  64(AX), Y0, Y1
+	VADDPD  64(CX), Y1, Y1
+	VMOVUPS Y1, 64(CX)
+	VMULPD  96(AX), Y0, Y1
+	VADDPD  96(CX), Y1, Y1
+	VMOVUPS Y1, 96(CX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x10, DX
+	JMP     by16
+
+after16:
+by4:
+	CMPQ    DX, $0x04
+	JLT     after4
+	VMULPD  (AX), Y0, Y1
+	VADDPD  (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x04, DX
+	JMP     by4
+
+after4:
+by1:
+	CMPQ   DX, $0x01
+	JLT    after1
+	VMOVSD (AX), X1
+	VMOVSD (CX), X2
+	VMULPD X0, X1, X1
+	VADDPD X1, X2, X2
+	VMOVSD X2, (CX)
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	SUBQ   $0x01, DX
+	JMP    by1
+
+after1:
+	VZEROUPPER
+	RET
+
 // func dotAVX2(x []float64, y []float64) float64
-// Requires: AVX, FMA3, SSE2
+// Requires: AVX, SSE2
 TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	MOVQ   x_base+0(FP), AX
 	MOVQ   y_base+24(FP), CX
@@ -458,31 +576,36 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	VXORPS Y3, Y3, Y3
 
 by16:
-	CMPQ        DX, $0x10
-	JLT         after16
-	VMOVUPD     (AX), Y4
-	VFMADD231PD (CX), Y4, Y0
-	VMOVUPD     32(AX), Y4
-	VFMADD231PD 32(CX), Y4, Y1
-	VMOVUPD     64(AX), Y4
-	VFMADD231PD 64(CX), Y4, Y2
-	VMOVUPD     96(AX), Y4
-	VFMADD231PD 96(CX), Y4, Y3
-	ADDQ        $0x00000080, AX
-	ADDQ        $0x00000080, CX
-	SUBQ        $0x10, DX
-	JMP         by16
+	CMPQ    DX, $0x10
+	JLT     after16
+	VMOVUPD (AX), Y4
+	VMULPD  (CX), Y4, Y4
+	VADDPD  Y4, Y0, Y0
+	VMOVUPD 32(AX), Y4
+	VMULPD  32(CX), Y4, Y4
+	VADDPD  Y4, Y1, Y1
+	VMOVUPD 64(AX), Y4
+	VMULPD  64(CX), Y4, Y4
+	VADDPD  Y4, Y2, Y2
+	VMOVUPD 96(AX), Y4
+	VMULPD  96(CX), Y4, Y4
+	VADDPD  Y4, Y3, Y3
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x10, DX
+	JMP     by16
 
 after16:
 by4:
-	CMPQ        DX, $0x04
-	JLT         after4
-	VMOVUPD     (AX), Y4
-	VFMADD231PD (CX), Y4, Y0
-	ADDQ        $0x00000020, AX
-	ADDQ        $0x00000020, CX
-	SUBQ        $0x04, DX
-	JMP         by4
+	CMPQ    DX, $0x04
+	JLT     after4
+	VMOVUPD (AX), Y4
+	VMULPD  (CX), Y4, Y4
+	VADDPD  Y4, Y0, Y0
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x04, DX
+	JMP     by4
 
 after4:
 	VADDPD       Y1, Y0, Y0
@@ -493,75 +616,19 @@ after4:
 	VHADDPD      X1, X1, X1
 
 by1:
-	CMPQ        DX, $0x01
-	JLT         after1
-	VMOVSD      (AX), X0
-	VFMADD231SD (CX), X0, X1
-	ADDQ        $0x00000008, AX
-	ADDQ        $0x00000008, CX
-	SUBQ        $0x01, DX
-	JMP         by1
+	CMPQ   DX, $0x01
+	JLT    after1
+	VMOVSD (AX), X0
+	VMULSD (CX), X0, X0
+	VADDSD X0, X1, X1
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	SUBQ   $0x01, DX
+	JMP    by1
 
 after1:
 	VZEROUPPER
 	MOVSD X1, ret+48(FP)
-	RET
-
-// func addScaledAVX2(y []float64, alpha float64, x []float64)
-// Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
-	MOVQ         x_base+32(FP), AX
-	MOVQ         y_base+0(FP), CX
-	MOVQ         x_len+40(FP), DX
-	MOVSD        alpha+24(FP), X0
-	VBROADCASTSD X0, Y0
-
-by16:
-	CMPQ        DX, $0x10
-	JLT         after16
-	VMOVUPD     (CX), Y1
-	VFMADD231PD (AX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	VMOVUPD     32(CX), Y1
-	VFMADD231PD 32(AX), Y0, Y1
-	VMOVUPD     Y1, 32(CX)
-	VMOVUPD     64(CX), Y1
-	VFMADD231PD 64(AX), Y0, Y1
-	VMOVUPD     Y1, 64(CX)
-	VMOVUPD     96(CX), Y1
-	VFMADD231PD 96(AX), Y0, Y1
-	VMOVUPD     Y1, 96(CX)
-	ADDQ        $0x00000080, AX
-	ADDQ        $0x00000080, CX
-	SUBQ        $0x10, DX
-	JMP         by16
-
-after16:
-by4:
-	CMPQ        DX, $0x04
-	JLT         after4
-	VMOVUPD     (CX), Y1
-	VFMADD231PD (AX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	ADDQ        $0x00000020, AX
-	ADDQ        $0x00000020, CX
-	SUBQ        $0x04, DX
-	JMP         by4
-
-after4:
-by1:
-	CMPQ        DX, $0x01
-	JLT         after1
-	VMOVSD      (CX), X1
-	VFMADD231SD (AX), X0, X1
-	VMOVSD      X1, (CX)
-	ADDQ        $0x00000008, AX
-	ADDQ        $0x00000008, CX
-	SUBQ        $0x01, DX
-	JMP         by1
-
-after1:
-	VZEROUPPER
 	RET
 
 // func subtractLowestAVX2(sums []int32, row *uint16, next *uint16, bias uint32, values []float32, weight float32) int

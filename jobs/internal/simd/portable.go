@@ -1,39 +1,59 @@
 package simd
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
-func portableKernel[T Float]() tileKernel[T] { return tileKernel[T]{2, addTilePortable[T]} }
+// portableColumns is the width of the portable tile.
+const portableColumns = 4
 
-// addTilePortable keeps its twelve sums in variables, which become registers.
-func addTilePortable[T Float](depth int, a *[tileRows]*T, panel, c *T, stride int) {
-	a0, a1, a2 := unsafe.Slice(a[0], depth), unsafe.Slice(a[1], depth), unsafe.Slice(a[2], depth)
-	a3, a4, a5 := unsafe.Slice(a[3], depth), unsafe.Slice(a[4], depth), unsafe.Slice(a[5], depth)
-	var l0, l1, l2, l3, l4, l5, r0, r1, r2, r3, r4, r5 T
-	for k, pair := range unsafe.Slice((*[2]T)(unsafe.Pointer(panel)), depth) {
-		left, right := pair[0], pair[1]
-		l0, r0 = l0+a0[k]*left, r0+a0[k]*right
-		l1, r1 = l1+a1[k]*left, r1+a1[k]*right
-		l2, r2 = l2+a2[k]*left, r2+a2[k]*right
-		l3, r3 = l3+a3[k]*left, r3+a3[k]*right
-		l4, r4 = l4+a4[k]*left, r4+a4[k]*right
-		l5, r5 = l5+a5[k]*left, r5+a5[k]*right
-	}
-	tile := unsafe.Slice(c, (tileRows-1)*stride+2)
-	for row, sums := range [tileRows][2]T{{l0, r0}, {l1, r1}, {l2, r2}, {l3, r3}, {l4, r4}, {l5, r5}} {
-		tile[row*stride] += sums[0]
-		tile[row*stride+1] += sums[1]
+// addTile64Portable rounds each multiply-add once, as the vector kernels do.
+func addTile64Portable(depth int, a *[tileRows]*float64, panel, c *float64, stride int) {
+	columns := unsafe.Slice((*[portableColumns]float64)(unsafe.Pointer(panel)), depth)
+	tile := unsafe.Slice(c, (tileRows-1)*stride+portableColumns)
+	for r, row := range a {
+		var s0, s1, s2, s3 float64
+		for k, x := range unsafe.Slice(row, depth) {
+			y := &columns[k]
+			s0, s1, s2, s3 = math.FMA(x, y[0], s0), math.FMA(x, y[1], s1), math.FMA(x, y[2], s2), math.FMA(x, y[3], s3)
+		}
+		for j, sum := range [...]float64{s0, s1, s2, s3} {
+			tile[r*stride+j] += sum
+		}
 	}
 }
 
-func dotPortable(x, y []float64) (sum float64) {
-	for i, v := range x {
-		sum += v * y[i]
+func addTile32Portable(depth int, a *[tileRows]*float32, panel, c *float32, stride int) {
+	columns := unsafe.Slice((*[portableColumns]float32)(unsafe.Pointer(panel)), depth)
+	tile := unsafe.Slice(c, (tileRows-1)*stride+portableColumns)
+	for r, row := range a {
+		var sums [portableColumns]float32
+		for k, x := range unsafe.Slice(row, depth) {
+			for j, y := range &columns[k] {
+				product, before := float64(x)*float64(y), float64(sums[j]) // both exact
+				sum := product + before
+				if math.Float64bits(sum)&belowHalfway == 0 {
+					sum = offHalfway(sum, product, before)
+				}
+				sums[j] = float32(sum)
+			}
+		}
+		for j, sum := range sums {
+			tile[r*stride+j] += sum
+		}
+	}
+}
+
+// belowHalfway is the bits that are 0 in a float64 halfway between two float32s.
+const belowHalfway = 1<<28 - 1
+
+// offHalfway moves sum, which is a + b rounded, one step towards the exact sum.
+// Rounding it to a float32 then gives what a single rounding would.
+func offHalfway(sum, a, b float64) float64 {
+	ofB := sum - a
+	if lost := (a - (sum - ofB)) + (b - ofB); lost != 0 && !math.IsNaN(lost) { // Knuth's two-sum
+		return math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
 	}
 	return sum
-}
-
-func addScaledPortable(y []float64, alpha float64, x []float64) {
-	for i, v := range x {
-		y[i] += alpha * v
-	}
 }

@@ -18,6 +18,18 @@ type tileKernel[T Float] struct {
 	add     func(depth int, a *[tileRows]*T, panel, c *T, stride int)
 }
 
+func portableKernels() (tileKernel[float32], tileKernel[float64]) {
+	return tileKernel[float32]{portableColumns, addTile32Portable}, tileKernel[float64]{portableColumns, addTile64Portable}
+}
+
+func productKernel[T Float]() tileKernel[T] {
+	single, double := productKernels()
+	if kernel, fits := any(single).(tileKernel[T]); fits {
+		return kernel
+	}
+	return any(double).(tileKernel[T])
+}
+
 // Product returns a·bᵀ, row by row: element i*len(b)+j is a[i]·b[j]. An
 // element depends on those two rows alone, not on their order or position.
 func Product[T Float](a, b [][]T) []T {

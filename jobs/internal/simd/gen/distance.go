@@ -10,7 +10,7 @@ import (
 func addSquaredDistance() {
 	TEXT("addSquaredDistanceAVX2", NOSPLIT, "func(y []float64, from float64, x []float64)")
 	Pragma("noescape")
-	c, from := newCursor(), YMM()
+	c, from := newCursor(double), YMM()
 	VBROADCASTSD(Load(Param("from"), XMM()), from)
 	for _, vectors := range []int{4, 1} {
 		c.each(4*vectors, func(x, y Mem) {
@@ -39,7 +39,7 @@ func countAtMost() {
 	const greaterOrEqual = 13
 	TEXT("countAtMostAVX2", NOSPLIT, "func(x []float64, limit float64) int")
 	Pragma("noescape")
-	c := cursor{Load(Param("x").Base(), GP64()), GP64(), Load(Param("x").Len(), GP64())}
+	c := cursor{Load(Param("x").Base(), GP64()), GP64(), Load(Param("x").Len(), GP64()), double}
 	XORQ(c.y, c.y)
 	limit, counts := YMM(), avx2.zeros(4)
 	VBROADCASTSD(Load(Param("limit"), XMM()), limit)

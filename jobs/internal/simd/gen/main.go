@@ -7,9 +7,9 @@ func main() {
 	for _, element := range []element{single, double} {
 		addTile(element, avx2)
 		addTile(element, avx512)
+		addScaled(element)
 	}
 	dot()
-	addScaled()
 	subtractLowest()
 	addSquaredDistance()
 	countAtMost()

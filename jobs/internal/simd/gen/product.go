@@ -12,13 +12,13 @@ const tileRows = 6
 
 // element is a floating-point type and its instructions.
 type element struct {
-	bytes                       int
-	broadcast, multiplyAdd, add func(...Op)
+	bytes                                          int
+	broadcast, multiplyAdd, add, multiply, moveOne func(...Op)
 }
 
 var (
-	single = element{4, VBROADCASTSS, VFMADD231PS, VADDPS}
-	double = element{8, VBROADCASTSD, VFMADD231PD, VADDPD}
+	single = element{4, VBROADCASTSS, VFMADD231PS, VADDPS, VMULPS, VMOVSS}
+	double = element{8, VBROADCASTSD, VFMADD231PD, VADDPD, VMULPD, VMOVSD}
 )
 
 // width is an instruction set, and how many of its vectors make a tile's row.

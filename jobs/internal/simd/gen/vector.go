@@ -8,11 +8,14 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// cursor walks the float64 slices x and y together.
-type cursor struct{ x, y, left reg.Register }
+// cursor walks the slices x and y together.
+type cursor struct {
+	x, y, left reg.Register
+	element    element
+}
 
-func newCursor() cursor {
-	return cursor{Load(Param("x").Base(), GP64()), Load(Param("y").Base(), GP64()), Load(Param("x").Len(), GP64())}
+func newCursor(e element) cursor {
+	return cursor{Load(Param("x").Base(), GP64()), Load(Param("y").Base(), GP64()), Load(Param("x").Len(), GP64()), e}
 }
 
 // each repeats body for as long as step elements are left.
@@ -22,23 +25,26 @@ func (c cursor) each(step int, body func(x, y Mem)) {
 	CMPQ(c.left, U8(step))
 	JLT(LabelRef(done))
 	body(Mem{Base: c.x}, Mem{Base: c.y})
-	ADDQ(U32(8*step), c.x)
-	ADDQ(U32(8*step), c.y)
+	ADDQ(U32(c.element.bytes*step), c.x)
+	ADDQ(U32(c.element.bytes*step), c.y)
 	SUBQ(U8(step), c.left)
 	JMP(LabelRef(loop))
 	Label(done)
 }
 
+// dot and addScaled wait on their loads, so fusing the multiply and add would gain
+// nothing, and would make their twins slow on processors that cannot fuse.
 func dot() {
 	TEXT("dotAVX2", NOSPLIT, "func(x, y []float64) float64")
 	Pragma("noescape")
-	c, sums := newCursor(), avx2.zeros(4)
+	c, sums := newCursor(double), avx2.zeros(4)
 	for _, vectors := range []int{4, 1} {
 		c.each(4*vectors, func(x, y Mem) {
 			for v, sum := range sums[:vectors] {
 				term := YMM()
 				VMOVUPD(x.Offset(32*v), term)
-				VFMADD231PD(y.Offset(32*v), term, sum)
+				VMULPD(y.Offset(32*v), term, term)
+				VADDPD(term, sum, sum)
 			}
 		})
 	}
@@ -52,33 +58,36 @@ func dot() {
 	c.each(1, func(x, y Mem) {
 		term := XMM()
 		VMOVSD(x, term)
-		VFMADD231SD(y, term, total)
+		VMULSD(y, term, term)
+		VADDSD(term, total, total)
 	})
 	VZEROUPPER()
 	Store(total, ReturnIndex(0))
 	RET()
 }
 
-func addScaled() {
-	TEXT("addScaledAVX2", NOSPLIT, "func(y []float64, alpha float64, x []float64)")
+func addScaled(e element) {
+	TEXT(fmt.Sprintf("addScaled%dAVX2", 8*e.bytes), NOSPLIT, fmt.Sprintf("func(y []float%d, alpha float%[1]d, x []float%[1]d)", 8*e.bytes))
 	Pragma("noescape")
-	c, alpha := newCursor(), YMM()
-	VBROADCASTSD(Load(Param("alpha"), XMM()), alpha)
+	c, alpha := newCursor(e), YMM()
+	e.broadcast(Load(Param("alpha"), XMM()), alpha)
 	for _, vectors := range []int{4, 1} {
-		c.each(4*vectors, func(x, y Mem) {
+		c.each(avx2.bytes/e.bytes*vectors, func(x, y Mem) {
 			for v := range vectors {
 				sum := YMM()
-				VMOVUPD(y.Offset(32*v), sum)
-				VFMADD231PD(x.Offset(32*v), alpha, sum)
-				VMOVUPD(sum, y.Offset(32*v))
+				e.multiply(x.Offset(32*v), alpha, sum)
+				e.add(y.Offset(32*v), sum, sum)
+				VMOVUPS(sum, y.Offset(32*v))
 			}
 		})
 	}
 	c.each(1, func(x, y Mem) {
-		sum := XMM()
-		VMOVSD(y, sum)
-		VFMADD231SD(x, alpha.AsX(), sum)
-		VMOVSD(sum, y)
+		term, sum := XMM(), XMM()
+		e.moveOne(x, term)
+		e.moveOne(y, sum)
+		e.multiply(alpha.AsX(), term, term)
+		e.add(term, sum, sum)
+		e.moveOne(sum, y)
 	})
 	VZEROUPPER()
 	RET()
