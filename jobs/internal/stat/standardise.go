@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
+
+	"mirgrid/jobs/internal/simd"
 )
 
 // Standardised returns (x − mean) / sd, with the sample sd. A constant x gives zeros.
@@ -14,11 +15,22 @@ func Standardised(x []float64) []float64 {
 		return make([]float64, len(x))
 	}
 	z := Rescaled(x)
-	mean, sd := stat.MeanStdDev(z, nil)
-	for i, v := range z {
-		z[i] = (v - mean) / sd
+	for range 2 { // the second pass removes what rounding left of the mean
+		floats.AddConst(-Sum(z)/float64(len(z)), z)
+	}
+	sd := math.Sqrt(simd.Dot(z, z) / float64(len(z)-1))
+	for i := range z {
+		z[i] /= sd
 	}
 	return z
+}
+
+// Sum adds the values in order. Unlike gonum's, it rounds alike on every processor.
+func Sum(x []float64) (sum float64) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
 }
 
 // Rescaled returns x times a power of two that brings its largest magnitude close

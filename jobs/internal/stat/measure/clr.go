@@ -5,9 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"mirgrid/jobs/internal/seq"
+	"gonum.org/v1/gonum/floats"
 
-	gonumstat "gonum.org/v1/gonum/stat"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/simd"
+	"mirgrid/jobs/internal/stat"
 )
 
 // Background is the mean and sample sd of a feature's information with all others.
@@ -17,13 +19,15 @@ type Background struct{ Mean, SD float64 }
 func (c Correlation) Backgrounds(ctx context.Context, features []int) ([]Background, error) {
 	backgrounds := make([]Background, len(features))
 	err := c.informationRows(ctx, features, seq.Places(len(c)), func(i int, row []float64) {
-		b := &backgrounds[i]
-		b.Mean, b.SD = gonumstat.MeanStdDev(slices.Delete(row, features[i], features[i]+1), nil)
+		others := slices.Delete(row, features[i], features[i]+1)
+		mean := stat.Sum(others) / float64(len(others))
+		floats.AddConst(-mean, others)
+		backgrounds[i] = Background{mean, math.Sqrt(simd.Dot(others, others) / float64(max(len(others)-1, 1)))}
 	})
 	return backgrounds, err
 }
 
-// z is max(0, (information − mean)/sd). It is 0 where the sd is undefined or
+// z is max(0, (information − mean)/sd). It is 0 where the sd is 0 or
 // mere rounding error, as when a feature relates equally to all others.
 func (b Background) z(information float64) float64 {
 	if b.SD > 1e-12 && information > b.Mean {
@@ -43,7 +47,7 @@ func (c Correlation) CLR(ctx context.Context, backgrounds []Background, rows, co
 		row := scores[i*len(columns):][:len(columns)]
 		for j, information := range row {
 			zi, zj := backgrounds[feature].z(information), backgrounds[columns[j]].z(information)
-			row[j] = math.Sqrt(float64(zi*zi) + float64(zj*zj)) // unfused, to be symmetric
+			row[j] = math.Sqrt(float64(zi*zi) + float64(zj*zj))
 		}
 	}
 	return scores, nil

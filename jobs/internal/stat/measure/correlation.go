@@ -2,6 +2,8 @@
 //
 // Each scores a block of pairs: given two lists of features by index, it returns
 // a row for each of the first, with a column for each of the second.
+// Scores have the same bits on every processor, which is why products are converted
+// before they are added: see package simd.
 package measure
 
 import (

@@ -58,14 +58,14 @@ func newDistances(x []float64) distances {
 	for place, k := range stat.Order(x) {
 		d.order[place], d.place[k] = int32(k), int32(place)
 		// As x sums to 0, Σ_l |x_k − x_l| needs only the sum of the smaller values.
-		d.centre[k] = ((2*float64(place)-n)*x[k] - 2*below) / n
+		d.centre[k] = (float64((2*float64(place)-n)*x[k]) - 2*below) / n
 		below += x[k]
 		if place > 0 && x[k] == x[d.order[place-1]] {
 			repeats++
 		}
 	}
-	floats.AddConst(-floats.Sum(d.centre)/(2*n), d.centre)
-	if squares := centredSum(n*floats.Dot(x, x), &d, &d); squares > 0 {
+	floats.AddConst(-stat.Sum(d.centre)/(2*n), d.centre)
+	if squares := centredSum(float64(n*simd.Dot(x, x)), &d, &d); squares > 0 {
 		floats.Scale(1/math.Sqrt(squares), d.x)
 		floats.Scale(1/math.Sqrt(squares), d.centre)
 	}
@@ -81,7 +81,7 @@ func newDistances(x []float64) distances {
 
 // centredSum turns Σ_{k<l} |x_k − x_l|·|y_k − y_l| into Σ A_kl B_kl.
 func centredSum(plain float64, a, b *distances) float64 {
-	return 2 * (plain - float64(len(a.x))*simd.Dot(a.centre, b.centre) - floats.Sum(a.centre)*floats.Sum(b.centre))
+	return 2 * (plain - float64(float64(len(a.x))*simd.Dot(a.centre, b.centre)) - float64(stat.Sum(a.centre)*stat.Sum(b.centre)))
 }
 
 // Correlations scores pairs by their distance correlation. The lesser kind of a

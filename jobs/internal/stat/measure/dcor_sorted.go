@@ -20,7 +20,7 @@ func sortedSquares(ctx context.Context, d Distances, rows, columns []int) []floa
 		row, column := rows[i/len(columns)], columns[i%len(columns)]
 		a, b := &d[min(row, column)], &d[max(row, column)] // so that both orders round alike
 		// Σ|Δx||Δy| is twice the sum over concordant pairs, less Σ ΔxΔy = n·Σxy.
-		plain := 2*concordantSum(a, b, tree) - float64(len(a.x))*simd.Dot(a.x, b.x)
+		plain := 2*concordantSum(a, b, tree) - float64(float64(len(a.x))*simd.Dot(a.x, b.x))
 		squares[i] = centredSum(plain, a, b)
 	}
 	return squares
@@ -36,9 +36,10 @@ func concordantSum(a, b *distances, tree []moments) (sum float64) {
 		for node := place; node > 0; node &= node - 1 {
 			lower = lower.plus(tree[node])
 		}
-		sum += lower.n*x*y - x*lower.y - y*lower.x + lower.xy
+		xy := float64(x * y)
+		sum += float64(lower.n*xy) - float64(x*lower.y) - float64(y*lower.x) + lower.xy
 		for node := place + 1; node < len(tree); node += node & -node {
-			tree[node] = tree[node].plus(moments{1, x, y, x * y})
+			tree[node] = tree[node].plus(moments{1, x, y, xy})
 		}
 	}
 	return sum

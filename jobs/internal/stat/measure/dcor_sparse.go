@@ -26,7 +26,7 @@ func overlap(u, v float64) float64 { return (math.Abs(u) + math.Abs(v) - math.Ab
 func (d *distances) findSpikes(common int32) {
 	for k, x := range d.x {
 		if u := x - d.x[common]; u != 0 {
-			row := (math.Abs(u) + d.centre[common] - d.centre[k]) * float64(len(d.x)) / 2
+			row := float64((math.Abs(u) + d.centre[common] - d.centre[k]) * float64(len(d.x)) / 2)
 			d.spikes, d.overlaps = append(d.spikes, spike{k, u, row}), d.overlaps+row
 		}
 	}
@@ -54,7 +54,7 @@ func sparseSquares(ctx context.Context, d Distances, rows, columns []int) []floa
 				}
 				sum += math.Abs(u.height*v.height) - 2*u.row*v.row/n
 				for _, earlier := range shared {
-					sum += 2 * overlap(u.height, earlier[0]) * overlap(v.height, earlier[1])
+					sum += float64(2 * overlap(u.height, earlier[0]) * overlap(v.height, earlier[1]))
 				}
 				shared = append(shared, [2]float64{u.height, v.height})
 			}

@@ -8,7 +8,6 @@ import (
 // Information scores pairs by the mutual information of two Gaussians,
 // −½ ln(1 − ρ²), with ρ² capped as in minet. A feature has 0 with itself.
 func (c Correlation) Information(ctx context.Context, rows, columns []int) ([]float64, error) {
-	const mostSquared = 0.999999
 	scores, err := c.Absolute(ctx, rows, columns)
 	if err != nil {
 		return nil, err
@@ -16,11 +15,7 @@ func (c Correlation) Information(ctx context.Context, rows, columns []int) ([]fl
 	for i, feature := range rows {
 		row := scores[i*len(columns):][:len(columns)]
 		for j, rho := range row {
-			squared := rho * rho
-			if squared > mostSquared {
-				squared = mostSquared
-			}
-			row[j] = -math.Log(1-squared) / 2
+			row[j] = information(rho)
 			if columns[j] == feature {
 				row[j] = 0
 			}
@@ -28,6 +23,28 @@ func (c Correlation) Information(ctx context.Context, rows, columns []int) ([]fl
 	}
 	return scores, nil
 }
+
+// information takes its logarithm by the series for atanh((1 − x)/(1 + x)), which
+// is −½ ln x. Unlike math.Log, it rounds alike on every processor.
+func information(rho float64) float64 {
+	const mostSquared = 0.999999
+	x, doublings := 1-float64(rho*rho), 0.0
+	if x < 1-mostSquared {
+		x = 1 - mostSquared
+	}
+	for ; x < math.Sqrt2/2; x *= 2 {
+		doublings++
+	}
+	s := (1 - x) / (1 + x)
+	s2, series := s*s, 0.0
+	for _, coefficient := range atanhSeries {
+		series = float64(series*s2) + coefficient
+	}
+	return float64(s*series) + float64(doublings*(math.Ln2/2))
+}
+
+// atanhSeries is enough terms for 13 digits.
+var atanhSeries = [...]float64{1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1}
 
 // informationRows visits the information between each of rows and all columns,
 // holding only a strip of them at a time.

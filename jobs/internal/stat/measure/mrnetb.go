@@ -5,9 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"mirgrid/jobs/internal/simd"
+	"mirgrid/jobs/internal/stat"
 )
 
 // MRNETB picks each target's regulators by maximum relevance and minimum
@@ -31,7 +30,7 @@ func NewMRNETB(ctx context.Context, spearman Correlation, regulators []int) (*MR
 	cells, largest := simd.Large[simd.Short](len(regulators)*width), 0.0
 	m := &MRNETB{correlation: spearman, regulators: regulators, information: slices.Collect(slices.Chunk(cells, width)), totals: make([]int32, width)}
 	err := spearman.informationRows(ctx, regulators, regulators, func(i int, row []float64) {
-		largest = max(largest, floats.Sum(row))
+		largest = max(largest, stat.Sum(row))
 		for j, nats := range row {
 			m.information[i][j] = simd.NewShort(nats)
 		}
