@@ -29,7 +29,7 @@ func benchInfer(b *bench) error {
 		goal                  float64
 	}{
 		{"pearson,spearman,dcor,clr", "numpy, scipy", "measures.py", 2},
-		{"mrnetb", "minet", "mrnetb.R", 10},
+		{"mrnetb", "minet", "mrnetb.R", 30},
 	} {
 		args := b.inferArgs(matrix, "--methods", part.methods)
 		if part.peer == "minet" { // which lists no edges
@@ -47,11 +47,11 @@ func benchInfer(b *bench) error {
 		peers, absent = peers+theirs["seconds"], absent || theirs["seconds"] == 0
 	}
 
-	rows, err := breastRows()
+	rows, err := sharedRows(breastMatrix)
 	if err != nil {
 		return err
 	}
-	perTarget, err := b.timeRanger(forestShape{rows: rows, targets: 8, rangerTrees: forestTrees})
+	perTarget, err := b.rangerSeconds(shape{rows: rows, sampled: 8}, forestTrees)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func benchInfer(b *bench) error {
 	if err != nil {
 		return err
 	}
-	compare("all six methods", whole.cpu, "the peers together", peers, 20)
+	compare("all six methods", whole.cpu, "the peers together", peers, 80)
 	return b.clusterCost(whole, job)
 }
 

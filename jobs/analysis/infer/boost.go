@@ -2,50 +2,72 @@ package infer
 
 import (
 	"context"
+	"slices"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/analysis/infer/forest"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/forest"
 	"mirgrid/storage"
 )
 
 // planBoost fits each target, and then weighs each source's importances by how
 // much of the whole network it explains.
 func planBoost(e *ensemble, m *method) patches {
-	fitting := e.targetScoring(forest.BoostSeconds(e.Shape.Samples, e.Shape.Sources),
-		func(ctx context.Context, r *forest.Regulators, _ string, target []float64, self int) ([]float64, error) {
-			return r.Boost(ctx, target, self)
-		})
-	layout, sources, pairs := fitting.layout, e.Shape.Sources, float64(e.Shape.pairs())
-	fits := defineScores(e, "boost.fit", fitting, func(scores []float64) storage.Array[float64] { return scores })
+	s := e.Shape
+	layout, pairs := s.banded(forest.BoostSeconds(s.Samples, s.Sources)), float64(s.pairs())
+	fits := defineScores(e, "boost.fit", scoring{
+		layout: layout, shared: s.matrixBytes() + forest.BoostMemory(s.Samples, s.Sources),
+		build: func(ctx context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
+			curves, err := forest.NewCurves(ctx, seq.Pick(d.rows, d.Sources))
+			return func(ctx context.Context, targets, _ []int) ([]float64, error) {
+				return curves.Boost(ctx, seq.Pick(d.rows, targets), placesAmong(d.Sources, targets))
+			}, err
+		},
+	}, func(importances []float64) storage.Array[float64] { return importances })
 
 	hubs := jobs.Define(e.stage("boost.hubs", 1, nil, jobs.Cost{Seconds: 2 * pairs * passSeconds, Memory: layout.memory()}, fits),
-		func(ctx context.Context, r *jobs.Reader, _ int) (storage.Array[float64], error) {
-			reach := make(forest.Reach, sources)
+		func(ctx context.Context, r *jobs.Reader, _ int) (forest.Hubs, error) {
+			reach := forest.NewReach(s.Sources)
 			for band := range fits.Shards() {
 				importances, err := fits.Read(ctx, r, band)
 				if err != nil {
-					return nil, err
+					return forest.Hubs{}, err
 				}
-				reach.Add(importances)
+				for row := range slices.Chunk(importances, s.Sources) {
+					reach.Add(row)
+				}
 			}
-			return reach.HubWeights(), nil
+			return reach.Hubs(), nil
 		})
 
 	cost := jobs.Cost{Seconds: 3 * pairs * passSeconds, Memory: layout.memory(), Stored: 2 * int64(pairs)}
 	return patches{m, layout.blocks, jobs.Define(e.stage(m.name, fits.Shards(), nil, cost, fits, hubs),
 		func(ctx context.Context, r *jobs.Reader, band int) (codes, error) {
+			f, err := e.Features.Read(ctx, r)
+			if err != nil {
+				return nil, err
+			}
 			importances, err := fits.Read(ctx, r, band)
 			if err != nil {
 				return nil, err
 			}
-			weights, err := hubs.Read(ctx, r, 0)
+			weighed, err := hubs.Read(ctx, r, 0)
 			if err != nil {
 				return nil, err
 			}
-			scores := make([]float64, len(importances))
-			for i, importance := range importances {
-				scores[i] = importance * weights[i%sources]
+			scores := make([]float64, 0, len(importances))
+			for t, self := range placesAmong(f.Sources, cut(f.Targets, layout.blocks[band].targets)) {
+				scores = weighed.Scores(scores, importances[t*s.Sources:][:s.Sources], self)
 			}
 			return m.grid.round(scores), nil
 		})}
+}
+
+// placesAmong returns each target's place among the sources, or -1.
+func placesAmong(sources, targets []int) []int {
+	places := make([]int, len(targets))
+	for i, target := range targets {
+		places[i] = slices.Index(sources, target)
+	}
+	return places
 }

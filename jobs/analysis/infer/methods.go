@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/analysis/infer/forest"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/forest"
 	"mirgrid/jobs/internal/stat/measure"
 )
 

@@ -1,4 +1,4 @@
-module mirgrid/jobs/analysis/infer/forest/gen
+module mirgrid/jobs/internal/stat/forest/gen
 
 go 1.26.0
 

@@ -9,19 +9,32 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"mirgrid/jobs/internal/stat"
 )
 
-// A method is Genie3 or Boost.
-type method func(ctx context.Context, r *Regulators, target []float64, self int) ([]float64, error)
+// A method prepares the regulators for Genie3 or Boost.
+type method func(t testing.TB, regulators [][]float64) fitter
+
+type fitter func(ctx context.Context, target []float64, self int) ([]float64, error)
 
 func genie3(trees int) method {
-	return func(ctx context.Context, r *Regulators, target []float64, self int) ([]float64, error) {
-		return r.Genie3(ctx, target, self, trees, math.Float64bits(floats.Sum(target)))
+	return func(t testing.TB, regulators [][]float64) fitter {
+		r := ranked(t, regulators)
+		return func(ctx context.Context, target []float64, self int) ([]float64, error) {
+			return r.Genie3(ctx, target, self, trees, math.Float64bits(stat.Sum(target)))
+		}
 	}
 }
 
-func boost(ctx context.Context, r *Regulators, target []float64, self int) ([]float64, error) {
-	return r.Boost(ctx, target, self)
+func boost(t testing.TB, regulators [][]float64) fitter {
+	curves, err := NewCurves(t.Context(), regulators)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(ctx context.Context, target []float64, self int) ([]float64, error) {
+		return curves.Boost(ctx, [][]float64{target}, []int{self})
+	}
 }
 
 func forEachMethod(t *testing.T, trees int, test func(*testing.T, method)) {
@@ -40,7 +53,7 @@ func ranked(t testing.TB, regulators [][]float64) *Regulators {
 
 func importances(t testing.TB, fit method, regulators [][]float64, target []float64) []float64 {
 	t.Helper()
-	scores, err := fit(t.Context(), ranked(t, regulators), target, -1)
+	scores, err := fit(t, regulators)(t.Context(), target, -1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,10 +63,10 @@ func importances(t testing.TB, fit method, regulators [][]float64, target []floa
 // network fits every row from all the others, and returns [target][source].
 func network(t testing.TB, fit method, rows [][]float64) [][]float64 {
 	t.Helper()
-	r, scores := ranked(t, rows), make([][]float64, len(rows))
+	prepared, scores := fit(t, rows), make([][]float64, len(rows))
 	for target, row := range rows {
 		var err error
-		if scores[target], err = fit(t.Context(), r, row, target); err != nil {
+		if scores[target], err = prepared(t.Context(), row, target); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -69,7 +82,7 @@ func TestTheTrueRegulatorWinsAtAnyShape(t *testing.T) {
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
 			forEachMethod(t, shape.trees, func(t *testing.T, fit method) {
 				got := importances(t, fit, rows, rows[last])
-				if floats.MaxIdx(got) != last || math.Abs(floats.Sum(got)-1) > 1e-9 || floats.Min(got) < 0 {
+				if floats.MaxIdx(got) != last || math.Abs(floats.Sum(got)-1) > 1e-4 || floats.Min(got) < 0 {
 					t.Errorf("regulator %d wins, and importances sum to %g", floats.MaxIdx(got), floats.Sum(got))
 				}
 			})
@@ -112,7 +125,7 @@ func TestWhatCannotSplitScoresZero(t *testing.T) {
 			{"one constant regulator", [][]float64{flat, rising}, rising, []float64{0, 1}, -1},
 			{"one sample", [][]float64{{1}}, []float64{1}, []float64{0}, -1},
 		} {
-			if got, err := fit(t.Context(), ranked(t, c.regulators), c.target, c.self); err != nil || !slices.Equal(got, c.want) {
+			if got, err := fit(t, c.regulators)(t.Context(), c.target, c.self); err != nil || !floats.EqualApprox(got, c.want, 1e-6) {
 				t.Errorf("%s: got %v, %v; want %v", c.name, got, err, c.want)
 			}
 		}
@@ -127,7 +140,7 @@ func TestCancelStopsTheFit(t *testing.T) {
 		t.Errorf("New returned %v", err)
 	}
 	forEachMethod(t, math.MaxInt, func(t *testing.T, fit method) {
-		if _, err := fit(ctx, ranked(t, rows), rows[0], 0); !errors.Is(err, context.Canceled) {
+		if _, err := fit(t, rows)(ctx, rows[0], 0); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	})

@@ -22,7 +22,6 @@ const maxLevels = 1 << 16
 type Regulators struct {
 	samples, count int
 	ranks          []uint16       // [regulator][sample]; equal values share a rank, and no rank is skipped
-	bases          []basis        // by regulator
 	tails          func() []tails // by regulator; built at the first walk, as dense data has none
 	tailLength     float64        // the mean number of samples in a regulator's tails
 }
@@ -30,7 +29,7 @@ type Regulators struct {
 // New ranks the regulators; regulators[i] holds one feature's finite values
 // over the samples.
 func New(ctx context.Context, regulators [][]float64) (*Regulators, error) {
-	r := &Regulators{count: len(regulators), bases: make([]basis, len(regulators))}
+	r := &Regulators{count: len(regulators)}
 	if r.count == 0 {
 		return r, nil
 	}
@@ -43,7 +42,6 @@ func New(ctx context.Context, regulators [][]float64) (*Regulators, error) {
 		}
 		ranks := r.ranksOf(int32(i))
 		denseRanks(ranks, values)
-		r.bases[i] = newBasis(ranks)
 		_, ties := commonest(ranks)
 		r.tailLength += float64(r.samples-ties) / float64(r.count)
 	}

@@ -8,29 +8,35 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
 )
 
-func TestBasisIsUncorrelatedWithFallingVariances(t *testing.T) {
+func TestCurvesAreUncorrelatedWithFallingVariances(t *testing.T) {
 	rows := [][]float64{{0, 1, 0, 1, 1}, {5, 1, 2, 2}}
 	for _, kind := range kinds {
 		rows = append(rows, correlated(kind, 1, 5000, 1)...)
 	}
 	for _, row := range rows {
-		r := ranked(t, [][]float64{row})
+		c, err := NewCurves(t.Context(), [][]float64{row})
+		if err != nil {
+			t.Fatal(err)
+		}
 		curves := make([][]float64, degree)
-		for k, p := range r.bases[0] {
-			curves[k] = make([]float64, len(row))
-			p.subtractFrom(curves[k], -1, r.ranks)
+		for k, stored := range c.values {
+			for _, value := range stored {
+				curves[k] = append(curves[k], float64(value))
+			}
 			variance := 1 / float64(k+1)
-			if k >= int(slices.Max(r.ranks)) {
+			if k+1 >= len(slices.Compact(slices.Sorted(slices.Values(row)))) {
 				variance = 0
 			}
 			errors := []float64{floats.Sum(curves[k]), floats.Dot(curves[k], curves[k]) - variance*float64(len(row))}
 			for _, lower := range curves[:k] {
 				errors = append(errors, floats.Dot(curves[k], lower))
 			}
-			if floats.Scale(1/float64(len(row)), errors); !(floats.Norm(errors, 1) < 1e-7) {
+			if floats.Scale(1/float64(len(row)), errors); !(floats.Norm(errors, 1) < 1e-6) {
 				t.Errorf("curve %d of %.2f…: its mean, variance and covariances are off by %g", k+1, row[:4], errors)
 			}
 		}
@@ -48,27 +54,89 @@ func TestBoostFindsARegulatorThatCorrelationCannot(t *testing.T) {
 	}
 }
 
-func TestHubWeights(t *testing.T) {
-	reach := make(Reach, 3)
-	if got := reach.HubWeights(); !slices.Equal(got, []float64{1, 1, 1}) {
-		t.Errorf("with no edge, got %v", got)
+func TestATargetsImportancesDoNotDependOnItsBatch(t *testing.T) {
+	rows := correlated(kinds["continuous"], boostBatch+7, 40, 1)
+	curves, err := NewCurves(t.Context(), rows)
+	if err != nil {
+		t.Fatal(err)
 	}
-	reach.Add([]float64{1, 0, 0, 1, 0, 0, 0, 1, 0}) // reaches 2, 1 and 0, so weights 5, 2 and 1
-	if got := reach.HubWeights(); !floats.EqualApprox(got, []float64{1, 0.4, 0.2}, 1e-12) {
-		t.Errorf("got %v", got)
+	together, err := curves.Boost(t.Context(), rows, seq.Places(len(rows)))
+	if err != nil || !slices.Equal(together, slices.Concat(network(t, boost, rows)...)) {
+		t.Errorf("targets differ alone and together (error %v)", err)
+	}
+}
+
+func TestHubScores(t *testing.T) {
+	reach := NewReach(3)
+	reach.Add(make([]float64, 3))
+	if got := reach.Hubs().Weights; !slices.Equal(got, []float64{1, 1, 1}) {
+		t.Errorf("with no edge, the weights are %v", got)
+	}
+	for _, importances := range [][]float64{{1, 0, 0}, {1, 0, 0}, {0, 1, 0}} {
+		reach.Add(importances) // reaches 2, 1 and 0, so weights 5, 2 and 1
+	}
+	hubs := reach.Hubs()
+	got := hubs.Scores(hubs.Scores(nil, []float64{0.05, 0.1, 0.01}, -1), []float64{0.5, 0, 0.5}, 1)
+	want := []float64{0.05 * faint, 0.04, 0.002, 0.5 / math.Sqrt2, 0, 0.1 / math.Sqrt2}
+	if !floats.EqualApprox(got, want, 1e-14) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// mostTargets returns the largest share of the targets that one source has among
+// the best tenth of the pairs, which is what infer lists.
+func mostTargets(t *testing.T, regulators, targets [][]float64) float64 {
+	curves, err := NewCurves(t.Context(), regulators)
+	if err != nil {
+		t.Fatal(err)
+	}
+	importances, err := curves.Boost(t.Context(), targets, slices.Repeat([]int{-1}, len(targets)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	order := stat.Order(slices.Concat(weighHubs(simd.Reshape(importances, len(targets)), func(int) int { return -1 })...))
+	shares := make([]float64, len(regulators))
+	for _, pair := range order[len(order)*9/10:] {
+		shares[pair%len(regulators)] += 1 / float64(len(targets))
+	}
+	return slices.Max(shares)
+}
+
+func TestNoSourceTakesHalfTheTargets(t *testing.T) {
+	t.Run("one follows the state of the tissue", func(t *testing.T) {
+		rows := noise(stream(1), 400, 100)
+		for i, row := range rows[100:] {
+			floats.AddScaled(row, 0.6*math.Pow(float64(i)/300, 2), rows[0])
+			floats.Add(row, rows[1+i%99])
+		}
+		if share := mostTargets(t, rows[:100], rows[100:]); share >= 0.5 {
+			t.Errorf("a source has %.0f%% of the targets", 100*share)
+		}
+	})
+	for _, cohort := range []string{"breast", "ovarian", "prostate"} {
+		t.Run(cohort, func(t *testing.T) {
+			mirnas, genes := sharedMatrix(t, "data/prepared/"+cohort+"-mirna.tsv.gz", 1), sharedMatrix(t, "data/prepared/"+cohort+"-mrna.tsv.gz", 1)
+			if share := mostTargets(t, mirnas, genes[:800]); share >= 0.5 {
+				t.Errorf("a miRNA has %.0f%% of the genes", 100*share)
+			}
+		})
 	}
 }
 
 // weighHubs is the step that the infer job applies to Boost's importances.
-func weighHubs(scores [][]float64) [][]float64 {
-	reach := make(Reach, len(scores))
-	reach.Add(slices.Concat(scores...))
-	weights := reach.HubWeights()
-	for _, row := range scores {
-		floats.Mul(row, weights)
+func weighHubs(importances [][]float64, self func(target int) int) (scores [][]float64) {
+	reach := NewReach(len(importances[0]))
+	for _, row := range importances {
+		reach.Add(row)
+	}
+	hubs := reach.Hubs()
+	for target, row := range importances {
+		scores = append(scores, hubs.Scores(nil, row, self(target)))
 	}
 	return scores
 }
+
+func samePlace(target int) int { return target }
 
 // averagePrecision estimates the area under the precision-recall curve.
 func averagePrecision(scores [][]float64, regulates func(source, target int) bool) float64 {
@@ -92,7 +160,7 @@ func simulatedAccuracy(t testing.TB, wiring string, samples, networks, trees int
 		forest += averagePrecision(network(t, genie3(trees), sim.rows), sim.regulates) / float64(networks)
 		scores := network(t, boost, sim.rows)
 		plain += averagePrecision(scores, sim.regulates) / float64(networks)
-		weighed += averagePrecision(weighHubs(scores), sim.regulates) / float64(networks)
+		weighed += averagePrecision(weighHubs(scores, samePlace), sim.regulates) / float64(networks)
 	}
 	return forest, plain, weighed
 }
@@ -136,9 +204,10 @@ func TestDREAM4(t *testing.T) {
 		if got := averagePrecision(network(t, genie3(1000), rows), regulates); math.Abs(got-want) > 0.015 {
 			t.Errorf("network %d: genie3's AUPR is %.3f, want %.3f", i+1, got, want)
 		}
-		mean += averagePrecision(weighHubs(network(t, boost, rows)), regulates) / 3
+		mean += averagePrecision(weighHubs(network(t, boost, rows), samePlace), regulates) / 3
 	}
+	t.Logf("boost's mean AUPR is %.3f", mean)
 	if mean < 0.28 {
-		t.Errorf("boost's mean AUPR is %.3f, want 0.28 or more", mean)
+		t.Error("want 0.28 or more")
 	}
 }

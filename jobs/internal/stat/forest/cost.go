@@ -20,10 +20,16 @@ func SparseGenie3Seconds(samples, regulators, trees int) float64 {
 	return float64(trees) * (10e-9*n + 80e-12*n*n + 60e-9*math.Sqrt(p))
 }
 
-// BoostSeconds estimates the CPU time of one call of Boost.
+// BoostSeconds estimates the CPU time of one target of Boost.
 func BoostSeconds(samples, regulators int) float64 {
 	n, p := float64(samples), float64(regulators)
-	return boostRounds*p*(1.3e-9*n+70e-9) + 300e-9*n
+	return boostRounds*p*(0.08e-9*n+10e-9) + 300e-9*n
+}
+
+// BoostMemory estimates the bytes held by Curves and one running call of Boost.
+func BoostMemory(samples, regulators int) int64 {
+	n, p := int64(samples), int64(regulators)
+	return 4*degree*n*p + 4*boostBatch*(n+(degree+3)*p)
 }
 
 // Memory estimates the bytes held by New's result and one running call: two
