@@ -4,7 +4,7 @@ LDFLAGS = -s -w -X main.version=$(VERSION)
 export CGO_ENABLED = 0
 export GOFLAGS = -trimpath
 
-.PHONY: build demo test bench dist generate
+.PHONY: build demo test calibrate bench dist generate
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/mirgrid ./cmd/mirgrid
@@ -14,6 +14,9 @@ demo: build
 
 test:
 	go test ./...
+
+calibrate:
+	go test -tags calibrate -run Calibrate -timeout 0 -count 1 -v ./jobs/analysis/$(or $(ONLY),...)
 
 bench: build
 	go run ./cmd/bench $(ONLY)

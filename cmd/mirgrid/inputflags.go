@@ -12,10 +12,14 @@ func matrixFlags(cmd *cobra.Command, o *analysis.CohortOptions) {
 	defer groupFlags(cmd, matrixGroup)()
 	flags := cmd.Flags()
 	flags.StringVar(&o.Features, "features", o.Features, "`where` a matrix has its features: auto, rows or columns")
-	flags.StringVar(&o.Transform, "transform", o.Transform, "`how` to bring values to a log scale: auto, none, log2 or counts")
+	flags.StringVar(&o.Transform, "transform", o.Transform, "`what` the values are: auto, counts, ct, log2 (take the log) or none (leave them)")
 	flags.Float64Var(&o.MaxMissing, "max-missing", o.MaxMissing, "drop a feature that is missing in over this `share` of the samples")
-	flags.Float64Var(&o.MinCount, "min-count", o.MinCount, "drop a feature that is under this `count` in 90% of the samples")
+	flags.Float64Var(&o.MinCount, "min-count", o.MinCount, "the `reads` that make a feature expressed in a sample; 0 keeps every feature")
 	flags.BoolVar(&o.Quantile, "quantile", false, "add quantile normalisation")
+	flags.StringVar(&o.Samples, "samples", "", "the sample sheet's `file`")
+	flags.StringArrayVar(&o.Where, "where", nil, "keep the samples with `COLUMN=VALUE`; also !=, <, <=, > and >= (repeatable)")
+	flags.StringSliceVar(&o.Covariates, "covariates", nil, "adjust for these `columns` of the sheet, or none; add :category or :number to say which one is")
+	flags.StringVar(&o.Patient, "patient", "", "the `column` of who each sample came from, or none (default by TCGA barcodes or a header such as patient)")
 }
 
 // studyFlags adds the flags of a command that takes a study table for a matrix.

@@ -22,7 +22,6 @@ and compares them by Kaplan–Meier curves and the log-rank test.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.MiRNA, "mirna", nil, "the miRNA matrix's `file`")
-	flags.StringVar(&o.Cohort.Samples, "samples", "", "the sample sheet's `file`")
 	flags.StringVar(&o.Group, "group", "", "the sheet's `column` of groups to tell apart")
 	flags.StringVar(&o.Survival, "survival", "", "the sheet's columns of follow-up time and event (1 or 0), as `TIME:EVENT`")
 	matrixFlags(cmd, &o.Cohort)

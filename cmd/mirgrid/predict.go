@@ -29,7 +29,6 @@ folder. With --from, applies a saved model to the miRNAs of another cohort; add
 	flags.StringVar(&o.Folds, "folds", "", "the `number` of folds, or loo to leave one sample out at a time (default 10)")
 	pEnter := flags.Float64("p-enter", 0, "the `p-value` below which a miRNA enters (default 0.05 / number of miRNAs)")
 	flags.StringArrayVar(&o.Targets, "targets", nil, "mark the pairs that this `table` of miRNAs' targets lists")
-	flags.StringVar(&o.Cohort.Samples, "samples", "", "the sample sheet's `file`")
 	flags.StringVar(&o.Cohort.Contrast, "contrast", "", "compare two groups in real and predicted values, as `COLUMN:CASE:CONTROL`")
 	flags.IntVar(&o.TopGenes, "top-genes", o.TopGenes, "compare this `number` of the most differential genes")
 	flags.StringArrayVar(&o.GeneSets, "gene-sets", nil, "compare the enriched sets of this `GMT` file too")

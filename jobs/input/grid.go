@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
 	"mirgrid/jobs/internal/seq"
@@ -66,7 +68,7 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 	if isXenaMiRNA(y, g) {
 		zeroMissing(f.Loader, g)
 	}
-	if sortFeatures(f.Loader, g, rows); len(g.Features) == 0 {
+	if sortFeatures(f.Loader, g, rows, g.holdsReads(o.Transform)); len(g.Features) == 0 {
 		return nil, errors.New("no feature has a name; if the names are in another column, give --column feature=NUMBER")
 	}
 	return g, nil
@@ -164,12 +166,12 @@ func sortSamples(l *Loader, g *RawMatrix, a axis) error {
 	return nil
 }
 
-// sortFeatures sorts the features, drops those with no name, and keeps the one
-// with the highest mean among those of one name. Names that have become dates
+// sortFeatures sorts the features, drops those with no name, and of those with
+// one name keeps the sum or, without addUp, the one with the highest mean. Names that have become dates
 // may have been different genes, so they stay apart.
-func sortFeatures(l *Loader, g *RawMatrix, a axis) {
+func sortFeatures(l *Loader, g *RawMatrix, a axis, addUp bool) {
 	var order, nameless []int
-	var summaries, repeated, dates []string
+	var summaries, summed, repeated, dates []string
 	amongSymbols := names.Share(a.names, isInteger) < 0.2
 	isDate := func(name string) bool { // a workbook stores a date as its day's number
 		return names.IsDate(name) || amongSymbols && len(name) == 5 && isInteger(name) && name > "36500" && name < "55000"
@@ -186,8 +188,15 @@ func sortFeatures(l *Loader, g *RawMatrix, a axis) {
 			slices.SortStableFunc(same, func(i, j int) int {
 				return cmp.Or(cmp.Compare(seq.Mean(g.Row(j)), seq.Mean(g.Row(i))), slices.Compare(g.Row(j), g.Row(i)))
 			})
-			if !table.IsMissing(name) && !isDate(name) {
-				repeated = append(repeated, fmt.Sprintf("%s (%s; kept %d)", name, strings.Join(numbered(a.unit, places), ", "), a.places[same[0]]))
+			switch where := strings.Join(numbered(a.unit, places), ", "); {
+			case table.IsMissing(name) || isDate(name):
+			case addUp:
+				for _, i := range same[1:] {
+					floats.Add(g.Row(same[0]), g.Row(i))
+				}
+				summed = append(summed, fmt.Sprintf("%s (%s)", name, where))
+			default:
+				repeated = append(repeated, fmt.Sprintf("%s (%s; kept %d)", name, where, a.places[same[0]]))
 			}
 		}
 		switch {
@@ -211,6 +220,7 @@ func sortFeatures(l *Loader, g *RawMatrix, a axis) {
 	slices.Sort(nameless)
 	l.NoteItems(g.Name(), "dropped", "feature", "with no name", numbered(a.unit, nameless))
 	l.NoteItems(g.Name(), "dropped", "summary "+a.unit, "", summaries)
+	l.NoteItems(g.Name(), "added up the reads of", "repeated feature", "", summed)
 	l.NoteItems(g.Name(), "kept the highest mean of", "repeated feature", "", repeated)
 	noteDates(l, g.Name(), dates)
 }
@@ -229,7 +239,7 @@ func zeroMissing(l *Loader, g *RawMatrix) {
 			n++
 		}
 	}
-	if g.Xena = true; n > 0 {
+	if n > 0 {
 		l.Notef("%s: read %s as 0, since in a Xena miRNA matrix NA means no reads", g.Name(), record.Count(n, "missing cell"))
 	}
 }

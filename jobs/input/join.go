@@ -34,12 +34,12 @@ func joinSharingFeatures(l *Loader, grids []*RawMatrix) ([]*RawMatrix, error) {
 	return joined, nil
 }
 
-// join sets grids side by side. A feature that a file lacks is missing in its samples.
+// join sets grids side by side. A feature that a file lacks is missing in its samples, or has no reads.
 func join(l *Loader, parts []*RawMatrix) (*RawMatrix, error) {
 	if len(parts) == 1 {
 		return parts[0], nil
 	}
-	g := &RawMatrix{Xena: parts[0].Xena}
+	g := &RawMatrix{named: parts[0].named}
 	origin := map[string]*RawMatrix{}
 	for _, part := range parts {
 		for _, sample := range part.Samples {
@@ -57,7 +57,12 @@ func join(l *Loader, parts []*RawMatrix) (*RawMatrix, error) {
 	if err := checkSize(len(g.Features), len(g.Samples)); err != nil {
 		return nil, g.Errorf("%w", err)
 	}
-	g.Values = slices.Repeat([]float64{math.NaN()}, len(g.Features)*len(g.Samples))
+	// A tool that counts one sample a file leaves out the features that have no reads.
+	if g.Values = make([]float64, len(g.Features)*len(g.Samples)); g.named != Counts || len(parts) < len(g.Samples) {
+		for i := range g.Values {
+			g.Values[i] = math.NaN()
+		}
+	}
 	start := 0
 	for _, part := range parts {
 		for i, name := range part.Features {
@@ -71,17 +76,14 @@ func join(l *Loader, parts []*RawMatrix) (*RawMatrix, error) {
 	return g, nil
 }
 
-// LoggedAtMost is more than any logarithm of an expression.
-const LoggedAtMost = 100
-
 // checkSameScale refuses to join logged values with counts.
 func checkSameScale(parts []*RawMatrix) error {
 	var logged, counts *RawMatrix
 	for _, part := range parts {
 		switch span := seq.SpanOf(part.Values); {
-		case span.Max > 100*LoggedAtMost:
+		case span.Max > 100*loggedAtMost:
 			counts = part
-		case span.Max < LoggedAtMost/4 && slices.ContainsFunc(part.Values, func(v float64) bool { return v > math.Floor(v) }):
+		case span.Max < loggedAtMost/4 && slices.ContainsFunc(part.Values, func(v float64) bool { return v > math.Floor(v) }):
 			logged = part
 		}
 	}

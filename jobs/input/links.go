@@ -60,7 +60,8 @@ func (m Mark) Evidence() string {
 type Link struct {
 	Source, Target int32 // in Links.Sources and Links.Targets
 	Mark
-	PMIDs []int // distinct and ascending once merged; none if the table gives none
+	Score float32 // the strength of a target's site, higher for stronger; 0 if the table gives none
+	PMIDs []int   // distinct and ascending once merged; none if the table gives none
 }
 
 // Links is the union of some tables of pairs. Names that differ only in case or
@@ -127,14 +128,16 @@ func mergeLinks(tables []*linkRows, oneSide bool) *Links {
 	return s
 }
 
-// Merge sorts rows by source and then target, and makes one link of each pair's. It works in place.
+// Merge sorts rows by source and then target, and makes one link of each pair's, with
+// the score of its strongest site. It works in place.
 func Merge(rows []Link) []Link {
 	slices.SortFunc(rows, func(a, b Link) int { return cmp.Or(int(a.Source-b.Source), int(a.Target-b.Target)) })
 	links := rows[:0]
 	for len(rows) > 0 {
 		link := Link{Source: rows[0].Source, Target: rows[0].Target}
 		for ; len(rows) > 0 && rows[0].Source == link.Source && rows[0].Target == link.Target; rows = rows[1:] {
-			link.Mark, link.PMIDs = link.Mark|rows[0].Mark, append(link.PMIDs, rows[0].PMIDs...)
+			link.Mark, link.Score = link.Mark|rows[0].Mark, max(link.Score, rows[0].Score)
+			link.PMIDs = append(link.PMIDs, rows[0].PMIDs...)
 		}
 		slices.Sort(link.PMIDs)
 		link.PMIDs = slices.Compact(link.PMIDs)

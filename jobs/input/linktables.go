@@ -99,7 +99,7 @@ func readLinkTable(f *file, kind linkKind) (*linkRows, error) {
 func readLinks(f *file, y *layout, mark Mark) (*linkRows, error) {
 	t := &linkRows{from: f}
 	pmids, sign, support := pmidReader{column: y.find("pmid")}, y.find("sign"), y.find("support")
-	species := newSpeciesFilter(f.Loader, y)
+	species, scores := newSpeciesFilter(f.Loader, y), newScoreReader(f, y)
 	signs := map[string]Sign{}
 	refuted := 0
 	err := eachWhole(f, y, func(row table.Row) error {
@@ -118,7 +118,7 @@ func readLinks(f *file, y *layout, mark Mark) (*linkRows, error) {
 				signs[word] = s
 			}
 		}
-		t.add(row.Cells[y.at[0]], row.Cells[y.at[1]], Link{Mark: mark | Mark(s), PMIDs: pmids.read(row)})
+		t.add(row.Cells[y.at[0]], row.Cells[y.at[1]], Link{Mark: mark | Mark(s), Score: scores.read(row), PMIDs: pmids.read(row)})
 		return nil
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -124,6 +125,11 @@ func (p *rowParser) parse(records []table.Record) *lineError {
 		p.values = slices.Grow(p.values, width)
 		row := p.values[start : start+width]
 		name, ok := p.parseRow(record.Text, row)
+		if !ok && undetectedWord.MatchString(record.Text) {
+			record.Text = undetectedWord.ReplaceAllString(record.Text, undetectedNumber)
+			name, ok = p.parseRow(record.Text, row)
+			markUndetected(row)
+		}
 		if !ok || math.IsNaN(row[0]) && (name == "" || strings.Contains(name, " ")) {
 			skip, err := p.examine(table.Row{Cells: p.dialect.Split(nil, record.Text), Line: record.Line})
 			if err != nil {
@@ -136,6 +142,20 @@ func (p *rowParser) parse(records []table.Record) *lineError {
 		p.labels, p.lines, p.values = append(p.labels, strings.Clone(name)), append(p.lines, record.Line), p.values[:start+width]
 	}
 	return nil
+}
+
+// undetectedWord is what qPCR machines write for a reaction that never crossed its threshold.
+var undetectedWord = regexp.MustCompile(`(?i)\b(undetermined|undetected|undet|no c[tq])\b\.?`)
+
+// undetectedNumber carries such a cell through the parser, which reads "Inf" as missing.
+const undetectedNumber = "1e300"
+
+func markUndetected(row []float64) {
+	for j, v := range row {
+		if v == 1e300 {
+			row[j] = Undetected
+		}
+	}
 }
 
 // parseRow reads a row's name and numbers, and reports whether all was in order.

@@ -11,18 +11,20 @@ import (
 
 // MatrixOptions says how to read a matrix.
 type MatrixOptions struct {
-	Features string `json:"features"` // auto, rows or columns
-	Scoring  string `json:"scoring"`  // for study tables: average, max-min or missing-max
-	Values   string `json:"values"`   // for study tables: log2 or raw
+	Features  string `json:"features"`  // auto, rows or columns
+	Transform string `json:"transform"` // auto, or what the values are: none, log2, counts or ct
+	Scoring   string `json:"scoring"`   // for study tables: average, max-min or missing-max
+	Values    string `json:"values"`    // for study tables: log2 or raw
 }
 
 // MatrixDefaults returns the options that the flags start from.
 func MatrixDefaults() MatrixOptions {
-	return MatrixOptions{Features: "auto", Scoring: "average", Values: "log2"}
+	return MatrixOptions{Features: "auto", Transform: "auto", Scoring: "average", Values: "log2"}
 }
 
 func (o MatrixOptions) check() error {
 	return cmp.Or(mistake.OneOf("--features", o.Features, "auto", "rows", "columns"),
+		mistake.OneOf("--transform", o.Transform, "auto", "none", "log2", "counts", "ct"),
 		mistake.OneOf("--scoring", o.Scoring, "average", "max-min", "missing-max"),
 		mistake.OneOf("--values", o.Values, "log2", "raw"))
 }
@@ -30,10 +32,10 @@ func (o MatrixOptions) check() error {
 // RawMatrix is a matrix with its values as the files give them.
 type RawMatrix struct {
 	Matrix
-	// Xena is set where a 0 stands for no reads, though the values are logged.
-	Xena bool
+	Units Units
 
 	paths []string
+	named Units // Counts or Ct, where the file's headers say so
 }
 
 // Name is what messages call the matrix.
@@ -62,5 +64,11 @@ func assemble(l *Loader, files []*RawMatrix, o MatrixOptions) ([]*RawMatrix, err
 		g, err := studyGrid(l, files, o)
 		return []*RawMatrix{g}, err
 	}
-	return joinSharingFeatures(l, files)
+	joined, err := joinSharingFeatures(l, files)
+	for _, g := range joined {
+		if g.Units, err = g.units(o.Transform); err != nil {
+			return nil, err
+		}
+	}
+	return joined, err
 }

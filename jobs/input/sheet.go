@@ -199,3 +199,6 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 func (t *Table) SelectRows(rows []int) *Table {
 	return &Table{Path: t.Path, Header: t.Header, Rows: seq.Pick(t.Rows, rows), Lines: seq.Pick(t.Lines, rows), numbers: t.numbers}
 }
+
+// HeaderKey is a header without case and punctuation, so R's Target.Gene is Target Gene.
+func HeaderKey(header string) string { return headerKey(header) }

@@ -9,7 +9,7 @@ import (
 
 var targetTable = linkKind{
 	Column{Role: "mirna", looks: isMiRNAOrSeed, Headers: mirnaColumn.Headers}.or("mir family", "mirna family", "family", "seed"),
-	geneColumn, pmidColumn, speciesColumn, targetSpeciesColumn, supportColumn, miRTarBaseColumn,
+	geneColumn, pmidColumn, speciesColumn, targetSpeciesColumn, supportColumn, miRTarBaseColumn, scoreColumn,
 	{Role: "representative mirna", Optional: true},
 }
 

@@ -135,3 +135,17 @@ func (s *side) looseKey(i int) string {
 
 // IsBarcode reports whether name is a TCGA barcode.
 func IsBarcode(name string) bool { return barcode(name) != "" }
+
+// Patient returns the patient of a TCGA barcode, or "" for another name.
+func Patient(name string) string {
+	code := barcode(name)
+	return code[:min(len(code), patientLength)]
+}
+
+// SampleType returns the two digits that tell a TCGA barcode's tissue, or "".
+func SampleType(name string) string {
+	if code := barcode(name); len(code) > patientLength {
+		return code[patientLength+1:][:2]
+	}
+	return ""
+}

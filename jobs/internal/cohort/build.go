@@ -24,7 +24,7 @@ func build(l *input.Loader, o Options, sources ...source) ([]*Cohort, error) {
 	if err := pairSamples(l, parts, o.MinSamples); err != nil {
 		return nil, err
 	}
-	design, kept, err := newDesign(l, sources[0].name, parts[0].Samples, o)
+	design, places, err := newDesign(l, sources[0].name, parts[0].Samples, o)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func build(l *input.Loader, o Options, sources ...source) ([]*Cohort, error) {
 	for i, s := range sources {
 		var prepared []*Cohort
 		for _, part := range s.parts {
-			part.KeepSamples(kept)
+			keepSamples(part, places)
 			c, err := prepare(l, part, design, o)
 			if err != nil {
 				return nil, err
@@ -42,6 +42,23 @@ func build(l *input.Loader, o Options, sources ...source) ([]*Cohort, error) {
 		cohorts[i] = Stack(l, s.name, prepared...)
 	}
 	return cohorts, nil
+}
+
+// keepSamples makes one sample of each list of places, under the first one's
+// name: the sum of their reads, or the mean of other values.
+func keepSamples(m *input.RawMatrix, places [][]int) {
+	first := make([]int, len(places))
+	for k, same := range places {
+		if first[k] = same[0]; len(same) == 1 {
+			continue
+		}
+		for _, row := range m.Rows() {
+			if row[same[0]] = seq.Mean(seq.Pick(row, same)); m.Units == input.Counts {
+				row[same[0]] *= float64(len(same))
+			}
+		}
+	}
+	m.KeepSamples(first)
 }
 
 // pairSamples leaves in every part the samples that all have values for, in the same order.
@@ -87,7 +104,7 @@ func checkSamples(m *input.RawMatrix, least int) error {
 func dropEmptySamples(l *input.Loader, m *input.RawMatrix) {
 	rows := m.Rows()
 	kept := seq.Where(len(m.Samples), func(j int) bool {
-		return slices.ContainsFunc(rows, func(row []float64) bool { return !math.IsNaN(row[j]) })
+		return slices.ContainsFunc(rows, func(row []float64) bool { return !math.IsNaN(row[j]) && (row[j] != 0 || m.Units != input.Counts) })
 	})
 	l.NoteItems(m.Name(), "dropped", "sample", "with no values", seq.Without(m.Samples, kept))
 	m.KeepSamples(kept)
@@ -101,8 +118,12 @@ func Stack(l *input.Loader, name string, parts ...*Cohort) *Cohort {
 		return &all
 	}
 	for _, part := range parts[1:] {
+		if all.Imputed != nil || part.Imputed != nil {
+			all.Imputed = slices.Concat(all.gaps(), part.gaps())
+		}
 		all.Features, all.Values = slices.Concat(all.Features, part.Features), slices.Concat(all.Values, part.Values)
 	}
+	all.Units, all.SizeFactors = input.Logged, nil // each part had its own
 	order := seq.Places(len(all.Features))
 	slices.SortStableFunc(order, func(a, b int) int {
 		if byName := strings.Compare(all.Features[a], all.Features[b]); byName != 0 {
@@ -115,4 +136,19 @@ func Stack(l *input.Loader, name string, parts ...*Cohort) *Cohort {
 	all.KeepFeatures(order)
 	l.Notef("%s: %s", name, all.Shape())
 	return &all
+}
+
+// gaps is Imputed, with an item for each feature.
+func (c *Cohort) gaps() [][]int32 {
+	if c.Imputed == nil {
+		return make([][]int32, len(c.Features))
+	}
+	return c.Imputed
+}
+
+// KeepFeatures leaves the given features, in that order.
+func (c *Cohort) KeepFeatures(order []int) {
+	if c.Matrix.KeepFeatures(order); c.Imputed != nil {
+		c.Imputed = seq.Pick(c.Imputed, order)
+	}
 }

@@ -46,7 +46,7 @@ func (v Covariate) Terms() [][]float64 {
 
 // labelColumn matches the headers of columns whose numbers are only labels.
 var labelColumn = regexp.MustCompile(`(?i)batch|patient|subject|donor|individual|participant|subtype|cluster|cohort|replicate|` +
-	`(^|[^a-z])(plate|pair|block|run|lane|site|cent(er|re)|chip|slide|animal|mouse|group|id)($|[^a-z])`)
+	`(^|[^a-z])(plate|pair|block|litter|rep|cage|dam|family|flowcell|library|pool|experiment|run|lane|site|cent(er|re)|chip|slide|animal|mouse|group|id)($|[^a-z])`)
 
 // quantityColumn overrules it, as in patient_age.
 var quantityColumn = regexp.MustCompile(`(?i)(^|[^a-z])(age|weight|height|bmi|score|days|years|time|size|dose)($|[^a-z])`)
@@ -69,7 +69,7 @@ var plainNumber = regexp.MustCompile(`^-?[\d.,]*\d$`)
 // readCovariate reads one value of --covariates from a sheet whose rows all have it.
 func readCovariate(sheet *input.Table, text string) (Covariate, error) {
 	column, kind := splitCovariate(text)
-	values, err := sheet.Column(column)
+	values, err := Labels(sheet, column)
 	v := Covariate{Column: column, Values: values}
 	if err != nil || kind == "category" {
 		return v, err

@@ -2,6 +2,7 @@ package cohort
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"mirgrid/jobs/input"
@@ -19,6 +20,17 @@ type Design struct {
 	// Group holds Case or Control, and with KeepOthers, Neither. It is nil without a contrast.
 	Group      []float64
 	Covariates []Covariate
+	// Patients numbers each sample's patient from 0. It is nil where no patient has two samples.
+	Patients []int
+	// Blocked is set where patients have samples in both groups, so that Terms holds the patients.
+	Blocked bool
+
+	keepsOthers bool
+}
+
+// Members returns the places of a group's samples.
+func (d Design) Members(group float64) []int {
+	return seq.Where(len(d.Group), func(i int) bool { return d.Group[i] == group })
 }
 
 // Size returns the number of samples in a group.
@@ -29,7 +41,7 @@ func (d Design) Terms() (terms [][]float64) {
 	for _, v := range d.Covariates {
 		terms = append(terms, v.Terms()...)
 	}
-	return terms
+	return append(terms, d.blocks()...)
 }
 
 // designer narrows the samples down, and gathers their Design.
@@ -38,13 +50,14 @@ type designer struct {
 	Design
 	name    string   // of the matrix
 	samples []string // those that are left
-	places  []int    // of those, in the matrix
+	places  [][]int  // of those, in the matrix; several where a patient's are merged
 }
 
 // newDesign returns the design of the samples that the options keep, and their places.
-func newDesign(l *input.Loader, name string, samples []string, o Options) (Design, []int, error) {
-	d := &designer{Loader: l, name: name, samples: samples, places: seq.Places(len(samples))}
-	for _, step := range []func(Options) error{d.readSheet, d.compare, d.adjust, d.checkModel} {
+func newDesign(l *input.Loader, name string, samples []string, o Options) (Design, [][]int, error) {
+	d := &designer{Loader: l, name: name, samples: samples, places: slices.Collect(slices.Chunk(seq.Places(len(samples)), 1))}
+	d.keepsOthers = o.KeepOthers
+	for _, step := range []func(Options) error{d.readSheet, d.filter, d.compare, d.dropIncomplete, d.findPatients, d.readCovariates, d.adjustPooled, d.checkModel} {
 		if err := step(o); err != nil {
 			return Design{}, nil, err
 		}
@@ -56,7 +69,14 @@ func newDesign(l *input.Loader, name string, samples []string, o Options) (Desig
 func (d *designer) leaveOut(why string, unwanted func(i int) bool) {
 	kept := seq.Where(len(d.samples), func(i int) bool { return !unwanted(i) })
 	d.NoteItems(d.name, "left out", "sample", why, seq.Without(d.samples, kept))
-	d.Sheet, d.samples, d.places = d.Sheet.SelectRows(kept), seq.Pick(d.samples, kept), seq.Pick(d.places, kept)
+	d.keep(kept)
+}
+
+func (d *designer) keep(kept []int) {
+	d.samples, d.places = seq.Pick(d.samples, kept), seq.Pick(d.places, kept)
+	if d.Sheet != nil {
+		d.Sheet = d.Sheet.SelectRows(kept)
+	}
 	if d.Group != nil {
 		d.Group = seq.Pick(d.Group, kept)
 	}
@@ -70,8 +90,9 @@ func (d *designer) readSheet(o Options) error {
 	if err != nil {
 		return err
 	}
-	d.places, d.Sheet, err = input.PairSheet(d.Loader, d.name, d.samples, sheet)
-	d.samples = seq.Pick(d.samples, d.places)
+	listed, rows, err := input.PairSheet(d.Loader, d.name, d.samples, sheet)
+	d.keep(listed)
+	d.Sheet = rows
 	return err
 }
 
@@ -83,7 +104,7 @@ func (d *designer) compare(o Options) (err error) {
 	if d.Contrast, err = parseContrast(o.Contrast); err != nil {
 		return err
 	}
-	cells, err := d.Sheet.Column(d.Contrast.Column)
+	cells, err := Labels(d.Sheet, d.Contrast.Column)
 	if err != nil {
 		return fmt.Errorf("--contrast: %w", err)
 	}
@@ -93,9 +114,9 @@ func (d *designer) compare(o Options) (err error) {
 	return err
 }
 
-// adjust keeps the samples that have every covariate, and reads them.
-func (d *designer) adjust(o Options) error {
-	for _, text := range o.Covariates {
+// dropIncomplete keeps the samples that have every covariate.
+func (d *designer) dropIncomplete(o Options) error {
+	for _, text := range o.columns() {
 		column, _ := splitCovariate(text)
 		cells, err := d.Sheet.Column(column)
 		if err != nil {
@@ -108,7 +129,11 @@ func (d *designer) adjust(o Options) error {
 				column, MinGroup, d.name, described)
 		}
 	}
-	for _, text := range o.Covariates {
+	return nil
+}
+
+func (d *designer) readCovariates(o Options) error {
+	for _, text := range o.columns() {
 		v, err := readCovariate(d.Sheet, text)
 		if err != nil {
 			return err
@@ -123,14 +148,11 @@ func (d *designer) checkModel(o Options) error {
 	if len(d.samples) < o.MinSamples {
 		return mistake.Errorf("%s: only %s left (%s), and at least %d are needed", d.name, record.Count(len(d.samples), "sample"), record.Examples(d.samples), o.MinSamples)
 	}
-	if d.Group == nil {
-		return nil
-	}
 	mean := linear.Intercept(len(d.samples))
-	known := mean
+	known := mean.With(d.blocks()...)
 	var earlier []string
 	for _, v := range d.Covariates {
-		if known = known.With(v.Terms()...); known.Spans(d.Group) {
+		if known = known.With(v.Terms()...); d.Group != nil && known.Spans(d.Group) {
 			together := ""
 			if !mean.With(v.Terms()...).Spans(d.Group) {
 				together = fmt.Sprintf(", together with %s,", strings.Join(earlier, " and "))
@@ -140,9 +162,15 @@ func (d *designer) checkModel(o Options) error {
 		}
 		earlier = append(earlier, v.Column)
 	}
-	if len(known)+1 >= len(d.samples) {
-		return mistake.Errorf("--covariates: the model has as many terms as %s has samples (%d), which leaves nothing to judge the noise by; use fewer covariates",
+	if len(known) > 1 && len(known)+1 >= len(d.samples) {
+		return mistake.Errorf("--covariates: the model has as many terms as %s has samples (%d), which leaves nothing to judge the noise by; use fewer covariates, or --patient none",
 			d.name, len(d.samples))
+	}
+	if d.Group == nil {
+		if d.Covariates != nil {
+			d.Notef("%s: %s%s", d.name, record.Count(len(d.samples), "sample"), adjustedFor(d.Covariates))
+		}
+		return nil
 	}
 	d.Notef("%s: comparing %d %s with %d %s samples%s", d.name, d.Size(Case), d.Contrast.Case, d.Size(Control), d.Contrast.Control, adjustedFor(d.Covariates))
 	return nil

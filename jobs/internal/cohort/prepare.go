@@ -1,6 +1,7 @@
 package cohort
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,131 +12,159 @@ import (
 	"mirgrid/jobs/record"
 )
 
-const (
-	sizeFactorRows = 200 // fewer features give no reliable size factors
-)
+// preparer works on one matrix, in place.
+type preparer struct {
+	*input.Loader
+	*input.RawMatrix
+	o      Options
+	design Design
+}
 
-// prepare drops what cannot be used, transforms the rest and fills in what is missing.
-func prepare(l *input.Loader, g *input.RawMatrix, design Design, o Options) (*Cohort, error) {
-	if g.Study && (o.Quantile || o.Transform == "log2" || o.Transform == "counts") {
-		return nil, g.Errorf("--transform and --quantile do not apply to a study table; see --values and --scoring")
+// prepare drops what cannot be used, brings the rest to a log scale and fills in what is missing.
+func prepare(l *input.Loader, m *input.RawMatrix, design Design, o Options) (*Cohort, error) {
+	p, c := preparer{l, m, o, design}, &Cohort{Design: design, Units: m.Units}
+	var err error
+	switch {
+	case !m.Study:
+		c.SizeFactors, err = p.toLogScale()
+	case o.Quantile || o.Transform != "auto" && o.Transform != "none":
+		err = m.Errorf("--transform and --quantile do not apply to a study table; see --values and --scoring")
 	}
-	if !g.Study {
-		if err := prepareValues(l, g, o); err != nil {
-			return nil, err
-		}
-	}
-	if err := dropConstant(l, g); err != nil {
+	if err = cmp.Or(err, p.dropConstant()); err != nil {
 		return nil, err
 	}
-	l.Notef("%s: %s", g.Name(), g.Shape())
-	return &Cohort{Matrix: g.Matrix, Design: design}, nil
-}
-
-func prepareValues(l *input.Loader, g *input.RawMatrix, o Options) error {
-	span := seq.SpanOf(g.Values)
-	if span.Missing > 0 {
-		most := o.MaxMissing*float64(len(g.Samples)) + 1e-9
-		if err := drop(l, g, fmt.Sprintf("missing in over %.4g%% of the samples (--max-missing)", 100*o.MaxMissing), func(row []float64) bool {
-			return float64(seq.SpanOf(row).Missing) > most
-		}); err != nil {
-			return err
+	c.Imputed = p.impute()
+	if o.Quantile {
+		normalise.Quantiles(m.Rows())
+		p.notef("applied quantile normalisation")
+		if c.SizeFactors = nil; c.Imputed == nil {
+			err = p.dropConstant()
 		}
 	}
-	if g.Xena && o.MinCount > 0 {
-		if err := dropRare(l, g, math.SmallestNonzeroFloat64, "with no reads in 90% of the samples"); err != nil {
-			return err
-		}
+	p.notef("%s", m.Shape())
+	c.Matrix = m.Matrix
+	return c, err
+}
+
+func (p preparer) notef(format string, args ...any) {
+	p.Notef("%s: %s", p.Name(), fmt.Sprintf(format, args...))
+}
+
+// toLogScale filters and transforms the values as their units need. It returns the size factors of counts.
+func (p preparer) toLogScale() (factors []float64, err error) {
+	most := p.o.MaxMissing*float64(len(p.Samples)) + 1e-9
+	if err := p.drop(fmt.Sprintf("missing in over %.4g%% of the samples (--max-missing)", 100*p.o.MaxMissing), func(row []float64) bool {
+		return float64(seq.SpanOf(row).Missing) > most
+	}); err != nil {
+		return nil, err
 	}
 	// Size factors would make a constant feature vary.
-	if err := dropConstant(l, g); err != nil {
+	if err := p.dropConstant(); err != nil {
+		return nil, err
+	}
+	switch {
+	case p.o.Transform == "none":
+	case p.o.Transform == "log2":
+		p.log2(nil, "took log2(x+1)")
+	case p.Units == input.Counts:
+		return p.fromCounts()
+	case p.Units == input.Linear:
+		err = p.fromLinear()
+	case p.Units == input.Ct:
+		err = p.fromCycles()
+	default:
+		err = p.dropAtFloor()
+	}
+	return nil, err
+}
+
+func (p preparer) fromCounts() ([]float64, error) {
+	if err := p.dropRare(p.o.MinCount, "reads"); err != nil {
+		return nil, err
+	}
+	if n := len(p.Features); n < input.LeastForDepth {
+		return nil, p.Errorf("it holds counts, and %s cannot show how deeply each sample was read; give the whole table, a lower --min-count, or --transform log2 if the depths are equal",
+			record.Count(n, "expressed feature"))
+	}
+	factors := normalise.SizeFactors(p.Rows())
+	p.log2(factors, "the values are counts; divided by median-of-ratios size factors and took log2(x+1) (--transform)")
+	return factors, nil
+}
+
+// fromLinear takes a tenth of --min-count as expressed, which by default is the usual 1 TPM.
+func (p preparer) fromLinear() error {
+	clipped := 0
+	for i, v := range p.Values {
+		if v < 0 {
+			p.Values[i] = 0
+			clipped++
+		}
+	}
+	if clipped > 0 {
+		p.notef("read %s as 0, since batch correction leaves a few", record.Count(clipped, "negative value"))
+	}
+	if err := p.dropRare(p.o.MinCount/10, "units"); err != nil {
 		return err
 	}
-	if err := transform(l, g, o, span); err != nil {
-		return err
-	}
-	if span.Missing > 0 {
-		impute(l, g)
-	}
-	if o.Quantile {
-		normalise.Quantiles(g.Rows())
-		l.Notef("%s: applied quantile normalisation", g.Name())
+	// Shared-out reads and raw intensities still carry each sample's depth, and TPM does not.
+	const sameDepth = 1.25
+	if factors := normalise.SizeFactors(p.Rows()); len(p.Features) >= input.LeastForDepth && slices.Max(factors) > sameDepth*slices.Min(factors) {
+		p.log2(factors, "the values are unlogged, and the samples differ in level; divided by median-of-ratios size factors and took log2(x+1) (--transform)")
+	} else {
+		p.log2(nil, "the values are unlogged, as TPM or intensities are; took log2(x+1) (--transform)")
 	}
 	return nil
 }
 
-// drop removes and notes the features that fail, unless none would be left.
-func drop(l *input.Loader, g *input.RawMatrix, reason string, fails func(row []float64) bool) error {
-	dropped := g.DropFeatures(fails)
-	l.NoteItems(g.Name(), "dropped", "feature", reason, dropped)
-	if len(g.Features) == 0 {
-		return g.Errorf("no feature is left after dropping %s %s", record.Count(len(dropped), "feature"), reason)
+// fromCycles negates, as each cycle fewer is twice the expression. A reaction
+// that never crossed its threshold had too little, so it gets the last cycle that any reached.
+func (p preparer) fromCycles() error {
+	values, last, undetected := p.Values, 0.0, 0
+	for _, v := range values {
+		if v == input.Undetected {
+			undetected++
+		} else if v > last {
+			last = v
+		}
 	}
-	return nil
+	for i, v := range values {
+		values[i] = -min(v, last)
+	}
+	p.notef("the values are Ct; negated them, so that higher is more (--transform)")
+	if undetected > 0 {
+		p.notef("read %s as below detection, at cycle %g", record.Count(undetected, "undetermined cell"), last)
+	}
+	return p.dropAtFloor()
 }
 
-func dropConstant(l *input.Loader, g *input.RawMatrix) error {
-	return drop(l, g, "with constant values", seq.IsConstant)
+// log2 divides by the factors, if there are any, and takes log2(x+1).
+func (p preparer) log2(factors []float64, done string) {
+	if factors == nil {
+		factors = slices.Repeat([]float64{1}, len(p.Samples))
+	}
+	normalise.Log2(p.Rows(), factors, p.Cores())
+	p.notef("%s", done)
 }
 
-// dropRare drops the features that reach the least value in a tenth of the samples or fewer.
-func dropRare(l *input.Loader, g *input.RawMatrix, least float64, reason string) error {
-	return drop(l, g, reason, func(row []float64) bool {
-		high, seen := 0, len(row)
-		for _, v := range row {
-			if v >= least {
-				if high++; high > len(row)/10 {
-					return false
-				}
-			} else if math.IsNaN(v) {
-				seen--
+// impute fills in the missing values, and returns where they were.
+func (p preparer) impute() [][]int32 {
+	rows := p.Rows()
+	gaps, cells := make([][]int32, len(rows)), 0
+	var features []string
+	for i, row := range rows {
+		for j, v := range row {
+			if math.IsNaN(v) {
+				gaps[i] = append(gaps[i], int32(j))
 			}
 		}
-		return 10*high <= seen
-	})
-}
-
-func transform(l *input.Loader, g *input.RawMatrix, o Options, span seq.Span) error {
-	if span.Count != len(g.Values) { // a feature that was dropped has no say
-		span = seq.SpanOf(g.Values)
-	}
-	if o.Transform == "none" || o.Transform == "auto" && (span.Min < 0 || span.Max <= input.LoggedAtMost) {
-		if o.Transform == "auto" && span.Max > 10*input.LoggedAtMost {
-			l.Notef("%s: left the values as they are, since some are negative, though they reach %g and so do not look logged", g.Name(), span.Max)
+		if n := len(gaps[i]); n > 0 {
+			features, cells = append(features, fmt.Sprintf("%s (%d)", p.Features[i], n)), cells+n
 		}
+	}
+	if cells == 0 {
 		return nil
 	}
-	if span.Min < 0 {
-		i := slices.Index(g.Values, span.Min)
-		return g.Errorf("--transform %s needs values of 0 or more, but %s is %g in %s; if the values are logged already, give --transform none",
-			o.Transform, record.Brief(g.Features[i/len(g.Samples)]), span.Min, record.Brief(g.Samples[i%len(g.Samples)]))
-	}
-	factors, done := slices.Repeat([]float64{1}, len(g.Samples)), "took log2(x+1)"
-	if o.Transform != "log2" {
-		if err := dropRare(l, g, o.MinCount, fmt.Sprintf("under %g in 90%% of the samples (--min-count)", o.MinCount)); err != nil {
-			return err
-		}
-		if len(g.Features) >= sizeFactorRows {
-			factors, done = normalise.SizeFactors(g.Rows()), "divided by median-of-ratios size factors and "+done
-		}
-	}
-	normalise.Log2(g.Rows(), factors, l.Cores())
-	if o.Transform == "auto" {
-		done = fmt.Sprintf("the values reach %.0f and so are unlogged; %s (--transform)", span.Max, done)
-	}
-	l.Notef("%s: %s", g.Name(), done)
-	return nil
-}
-
-func impute(l *input.Loader, g *input.RawMatrix) {
-	var features []string
-	cells := 0
-	rows := g.Rows()
-	for i, row := range rows {
-		if n := seq.SpanOf(row).Missing; n > 0 {
-			features, cells = append(features, fmt.Sprintf("%s (%d)", g.Features[i], n)), cells+n
-		}
-	}
-	normalise.Impute(rows, l.Cores())
-	l.NoteItems(g.Name(), "imputed "+record.Count(cells, "missing cell")+" in", "feature", fmt.Sprintf("from the %d nearest features", normalise.Neighbours), features)
+	normalise.Impute(rows, p.Cores())
+	p.NoteItems(p.Name(), "imputed "+record.Count(cells, "missing cell")+" in", "feature", fmt.Sprintf("from the %d nearest features", normalise.Neighbours), features)
+	return gaps
 }

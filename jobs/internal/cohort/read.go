@@ -4,11 +4,14 @@
 package cohort
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/internal/knowledge"
+	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 )
@@ -20,6 +23,39 @@ type Cohort struct {
 	Design
 	// Name is what messages call it, such as "the mRNA matrix".
 	Name string
+	// Units is what the values were in the files.
+	Units input.Units
+	// SizeFactors is nil unless each value is log2(reads/factor + 1), with its sample's factor.
+	SizeFactors []float64
+	// Imputed holds, by feature, the samples whose value was missing. It is nil if none was.
+	Imputed [][]int32
+}
+
+// Counts returns a feature's reads. The cohort must have SizeFactors.
+func (c *Cohort) Counts(feature int) []float64 {
+	counts := slices.Clone(c.Row(feature))
+	for j, v := range counts {
+		counts[j] = (math.Exp2(v) - 1) * c.SizeFactors[j]
+	}
+	return counts
+}
+
+// Adjust removes from every feature what Terms and the contrast's groups
+// explain, and returns the degrees of freedom that this takes. Each feature
+// keeps its mean, and one that is explained wholly becomes constant.
+func (c *Cohort) Adjust() (lost int) {
+	terms := c.Terms()
+	if c.Group != nil && !c.keepsOthers {
+		terms = append(terms, c.Group)
+	}
+	effects := linear.Intercept(len(c.Samples)).With(terms...)[1:]
+	if len(effects) > 0 {
+		for _, row := range c.Rows() {
+			effects.Remove(row)
+		}
+		c.SizeFactors = nil
+	}
+	return len(effects)
 }
 
 // Known returns the features, for the public tables to be matched to.

@@ -17,6 +17,8 @@ type Edges struct {
 	_     struct{} `cbor:",toarray"`
 	To    storage.Array[int32]
 	Marks storage.Array[input.Mark]
+	// Scores are the strengths of a miRNA's sites: higher for stronger, and 0 where no table gives one.
+	Scores storage.Array[float32]
 	// The PMIDs of edge i end at Cited[i].
 	PMIDs, Cited storage.Array[int32]
 }
@@ -29,7 +31,8 @@ func Collect(regulators int, rows ...input.Link) []Edges {
 		for _, pmid := range link.PMIDs {
 			e.PMIDs = append(e.PMIDs, int32(pmid))
 		}
-		e.To, e.Marks, e.Cited = append(e.To, link.Target), append(e.Marks, link.Mark), append(e.Cited, int32(len(e.PMIDs)))
+		e.To, e.Marks = append(e.To, link.Target), append(e.Marks, link.Mark)
+		e.Scores, e.Cited = append(e.Scores, link.Score), append(e.Cited, int32(len(e.PMIDs)))
 	}
 	return all
 }
@@ -55,6 +58,14 @@ func (e Edges) Direction(to int32) int { return e.Mark(to).Sign().Direction() }
 func (e Edges) Mark(to int32) input.Mark {
 	if i, found := slices.BinarySearch(e.To, to); found {
 		return e.Marks[i]
+	}
+	return 0
+}
+
+// Score returns the strength of the site in a feature, or 0.
+func (e Edges) Score(to int32) float32 {
+	if i, found := slices.BinarySearch(e.To, to); found {
+		return e.Scores[i]
 	}
 	return 0
 }

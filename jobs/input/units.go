@@ -1,0 +1,129 @@
+package input
+
+import (
+	"math"
+	"slices"
+
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/record"
+)
+
+// Units is what a matrix's numbers are.
+type Units uint8
+
+// The units that mirgrid tells apart.
+const (
+	Logged Units = iota // or any other values that are used as they are
+	Counts              // reads, whole or shared out as RSEM and salmon do
+	Linear              // TPM, FPKM, RPM or intensities
+	Ct                  // cycles of qPCR, which rise as expression falls
+)
+
+// unitsOfTransform is what each value of --transform but auto declares.
+var unitsOfTransform = map[string]Units{"none": Logged, "counts": Counts, "log2": Linear, "ct": Ct}
+
+const (
+	// loggedAtMost is more than any logarithm of an expression.
+	loggedAtMost = 100
+	// LeastForDepth is the fewest features that show how deeply each sample was read.
+	LeastForDepth = 5
+)
+
+// Undetected stands, until the matrix is prepared, for a qPCR reaction that never crossed its threshold.
+var Undetected = math.Inf(1)
+
+// evidence sums up a matrix's values.
+type evidence struct {
+	seq.Span
+	// median and mean leave out the zeros; whole and negative are shares of the rest.
+	median, mean, whole, negative float64
+}
+
+// weigh looks at the range of all values, and otherwise at about 100,000 evenly
+// spread ones. Constant features, which will be dropped, have no say.
+func (m *Matrix) weigh() evidence {
+	e := evidence{Span: seq.SpanOf(nil)}
+	var some []float64
+	step := len(m.Values)/100_000 + 1
+	for i, row := range m.Rows() {
+		span := seq.SpanOf(row)
+		if len(row) > 1 && span.Min == span.Max {
+			continue
+		}
+		e.Min, e.Max = min(e.Min, span.Min), max(e.Max, span.Max)
+		for j := i % step; j < len(row); j += step {
+			if v := row[j]; v != 0 && !math.IsNaN(v) && v != Undetected {
+				some = append(some, v)
+			}
+		}
+	}
+	if len(some) == 0 {
+		return e
+	}
+	slices.Sort(some)
+	share := func(test func(float64) bool) float64 { return float64(seq.CountFunc(some, test)) / float64(len(some)) }
+	e.median, e.mean = some[len(some)/2], seq.Mean(some)
+	e.whole, e.negative = share(func(v float64) bool { return v == math.Floor(v) }), share(func(v float64) bool { return v < 0 })
+	return e
+}
+
+// areCounts takes values to be reads if all are whole, or if they are large and
+// far more are whole than rounding would make.
+func (e evidence) areCounts() bool {
+	return e.Min >= 0 && e.Max != Undetected && (e.whole == 1 || e.whole > 0.25 && e.Max > loggedAtMost)
+}
+
+// areCycles reports whether the values lie where those of qPCR do, from about 10 to 40.
+func (e evidence) areCycles() bool {
+	return e.Min >= 3 && e.median >= 18 && e.median <= 40 && (e.Max <= 50 || e.Max == Undetected)
+}
+
+// units tells what the values are, from the flag, the file's headers and the
+// values themselves. Where that leaves two readings, it asks.
+func (g *RawMatrix) units(transform string) (Units, error) {
+	e := g.weigh()
+	if units, declared := unitsOfTransform[transform]; declared {
+		return units, g.checkUnits(units, transform, e)
+	}
+	switch {
+	case g.named == Counts && e.Min >= 0:
+		return Counts, nil
+	case e.areCycles() && (g.named == Ct || e.Max == Undetected):
+		return Ct, nil
+	case e.Max == Undetected:
+		return 0, g.Errorf("it has cells such as Undetermined, and its numbers do not look like cycles of qPCR; give --transform ct if they are, or else write NA")
+	case e.areCycles():
+		return 0, g.Errorf("its values lie from %g to %g, as both Ct values and logged intensities do, and one falls where the other rises; give --transform ct or --transform none", e.Min, e.Max)
+	case len(g.Features) < LeastForDepth && e.Max <= loggedAtMost:
+		return Logged, nil
+	case e.areCounts() && e.Max < 20:
+		return 0, g.Errorf("its values are whole numbers up to %g, which may be very low counts or scores; give --transform counts with a low --min-count, or --transform none", e.Max)
+	case e.areCounts():
+		return Counts, nil
+	case e.Max <= loggedAtMost && (e.Min < 0 || e.Max <= 35 || e.mean < 1.5*e.median):
+		return Logged, nil
+	case e.negative > 0.1 || e.Min < -e.Max/10:
+		return 0, g.Errorf("its values lie from %g to %g, which is too wide for logarithms and too negative to take them; give the values as they were before centring, or --transform none to use these", e.Min, e.Max)
+	}
+	return Linear, nil
+}
+
+// checkUnits refuses values that cannot be what --transform declares.
+func (g *RawMatrix) checkUnits(units Units, transform string, e evidence) error {
+	where := func(value float64) string {
+		i := slices.Index(g.Values, value)
+		return record.Brief(g.Features[i/len(g.Samples)]) + " in " + record.Brief(g.Samples[i%len(g.Samples)])
+	}
+	switch {
+	case units != Ct && e.Max == Undetected:
+		return g.Errorf("%s is undetermined, as in qPCR; give --transform ct, or write NA", where(e.Max))
+	case (units == Counts || units == Linear) && e.Min < 0:
+		return g.Errorf("--transform %s needs values of 0 or more, but %s is %g; if the values are logged already, give --transform none", transform, where(e.Min), e.Min)
+	}
+	return nil
+}
+
+// holdsReads reports whether one file's rows of the same name should be added up.
+func (g *RawMatrix) holdsReads(transform string) bool {
+	return transform == "counts" || transform == "auto" && (g.named == Counts || g.weigh().areCounts())
+}
