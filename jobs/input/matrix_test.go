@@ -164,7 +164,7 @@ func TestThousandsSeparators(t *testing.T) {
 func TestXenaMissingMeansNoReads(t *testing.T) {
 	m, l := matrixOf(t, cohort.Defaults(), tabs("sample|a|b|c|d|e\nMIMAT0000076|NA|NA|1|2|3\nMIMAT0000077|NA|NA|NA|NA|3\n"))
 	wantEqual(t, fmt.Sprint(m.Features, m.Values), "[MIMAT0000076] [0 0 1 2 3]")
-	wantNoted(t, l, "6 missing cells as 0", "lowest value in most samples")
+	wantNoted(t, l, "6 missing cells as 0", "lowest value in over 60%")
 }
 
 func TestSeveralFiles(t *testing.T) {

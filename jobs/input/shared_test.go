@@ -52,7 +52,7 @@ func TestPublicTables(t *testing.T) {
 		"expression/*/mrna_read_*":      "matrix 17814 features × 72 samples",
 		"formats/GSE*":                  "matrix 458 features × 42 samples",
 		"formats/gdac*":                 "matrix 291 features × 267 samples",
-		"formats/miRNA_HiSeq_gene.gz":   "matrix 630 features × 311 samples",
+		"formats/miRNA_HiSeq_gene.gz":   "matrix 685 features × 311 samples",
 		"mirbase/aliases*":              "aliases 65651 accessions",
 		"mirbase/hsa.gff3":              "mirbase 2883 mature forms",
 		"mirfluence/*alcohol*":          "edges 162923 edges between 1733 nodes",
@@ -85,7 +85,7 @@ func TestPreparedMatricesComeThroughUnchanged(t *testing.T) {
 		}
 		lines := strings.Split(strings.TrimSpace(text), "\n")
 		order := seq.Order(strings.Split(lines[0], "\t")[1:])
-		m := must(prepared(new(input.Loader), []string{path}, with(func(o *cohort.Options) { o.MinCount = 0 })))
+		m := must(prepared(new(input.Loader), []string{path}, cohort.Defaults()))
 		if len(m.Features) != len(lines)-1 || len(m.Samples) != len(order) {
 			t.Fatalf("%s became %s", path, m.Shape())
 		}

@@ -35,28 +35,26 @@ func (p preparer) dropRare(least float64, unit string) error {
 	})
 }
 
+// mostAtFloor is the share of the samples in which a logged feature may be undetected.
+const mostAtFloor = 0.6
+
 // dropAtFloor drops the logged features that sit at their lowest value in most
-// samples, unless one group has them above it in most. Their few other values
-// would decide every statistic. Where nearly all features are so, as in single
-// cells, a tenth of the samples must do. --min-count 0 keeps them all.
+// samples, unless one group has them above it. Their few other values would
+// decide every statistic. A matrix in which nine features of ten are so, as in
+// single cells, is sparse by nature and stays whole; so does any with --min-count 0.
 func (p preparer) dropAtFloor() error {
-	if p.o.MinCount == 0 {
-		return nil
-	}
 	groups := [][]int{seq.Places(len(p.Samples))}
 	if p.design.Group != nil {
 		groups = append(groups, p.design.Members(Case), p.design.Members(Control))
 	}
-	atFloor := func(most float64) func(row []float64) bool {
-		return func(row []float64) bool {
-			floor := seq.SpanOf(row).Min
-			return !slices.ContainsFunc(groups, func(samples []int) bool {
-				return float64(seq.CountFunc(samples, func(j int) bool { return row[j] == floor })) <= most*float64(len(samples))
-			})
-		}
+	atFloor := func(row []float64) bool {
+		floor := seq.SpanOf(row).Min
+		return !slices.ContainsFunc(groups, func(samples []int) bool {
+			return float64(seq.CountFunc(samples, func(j int) bool { return row[j] == floor })) <= mostAtFloor*float64(len(samples))
+		})
 	}
-	if 10*seq.CountFunc(p.Rows(), atFloor(0.5)) > 9*len(p.Features) {
-		return p.drop("at their lowest value in over 90% of the samples (--min-count)", atFloor(0.9))
+	if p.o.MinCount == 0 || 10*seq.CountFunc(p.Rows(), atFloor) > 9*len(p.Features) {
+		return nil
 	}
-	return p.drop("at their lowest value in most samples (--min-count)", atFloor(0.5))
+	return p.drop(fmt.Sprintf("at their lowest value in over %g%% of the samples (--min-count 0 keeps them)", 100*mostAtFloor), atFloor)
 }
