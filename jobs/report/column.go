@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"unicode"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -70,8 +71,10 @@ func (c *column) cell(row int) []byte {
 // nonFinite is how JSON must spell these cells for JavaScript to read them as numbers.
 var nonFinite = map[string]string{missing: "null", "Inf": "1e999", "-Inf": "-1e999"}
 
+// isNumber takes no name such as "007" or "2310009E13" for a number.
 func isNumber(cell []byte) bool {
-	return len(bytes.TrimLeft(cell, "0123456789+-.e")) == 0 && json.Valid(cell) || nonFinite[string(cell)] != ""
+	startsLikeOne := len(cell) > 0 && (cell[0] == '-' || unicode.IsDigit(rune(cell[0])))
+	return startsLikeOne && bytes.IndexByte(cell, 'E') < 0 && json.Valid(cell) || nonFinite[string(cell)] != ""
 }
 
 // packedColumn is a column as assets/sheet.js unpacks it. Both parts are gzipped.

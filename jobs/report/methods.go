@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,83 +12,91 @@ import (
 	"mirgrid/jobs/record"
 )
 
-// methodsParagraph sets an analysis's own methods within what the run recorded:
-// the version, what was done to the input, and the files with their hashes.
-func methodsParagraph(page Page, run Run) string {
-	sentences := []string{fmt.Sprintf("The analysis was run with the %s command of mirgrid %s.", run.Analysis, run.Version)}
-	sentences = append(sentences, preparation(run.Inputs.Notes)...)
+var (
+	// aside is a flag in brackets, or a closing clause that advises one.
+	aside = regexp.MustCompile(` \(--[a-z-]+\)|; [^;]*--[a-z].*`)
+	// diagnosis is a note that says how well tables fit, or warns, and tells of no step taken.
+	diagnosis = regexp.MustCompile(`^([\d,]+ of [\d,]+ |found |read the columns |skipped .*line)`)
+	deed      = regexp.MustCompile(`^([a-z]+ed|chose|gave|kept|left|made|read|set|took) `)
+	size      = regexp.MustCompile(`^[\d,]+ (feature|sample|signature)`)
+	word      = regexp.MustCompile(`^[a-z]+ `) // and not a name, such as miR-21 or that of a file
+)
+
+// methodsText sets an analysis's own methods within what the run recorded: the
+// version, what was done to the input, and the files with their hashes.
+func methodsText(page Page, run Run) []string {
+	opening := fmt.Sprintf("The analysis was run with the %s command of mirgrid %s.", run.Analysis, run.Version)
+	paragraphs := []string{strings.Join(append([]string{opening}, preparation(run.Inputs.Notes)...), " ")}
 	if page.Methods != "" {
-		sentences = append(sentences, page.Methods)
+		paragraphs = append(paragraphs, page.Methods)
 	}
 	files := convert(run.Inputs.Files, func(file record.File) string {
 		return fmt.Sprintf("%s (SHA-256 %s)", filepath.Base(file.Path), file.SHA256)
 	})
 	if len(files) > 0 {
-		sentences = append(sentences, fmt.Sprintf("The %s %s.",
+		paragraphs = append(paragraphs, fmt.Sprintf("The %s %s.",
 			english.PluralWord(len(files), "input was", "inputs were"), english.OxfordWordSeries(files, "and")))
 	}
-	return strings.Join(sentences, " ")
+	return paragraphs
 }
 
-// preparation turns notes, which read "SUBJECT: what was done", into sentences.
-// The deeds that follow one another on one subject share a sentence.
-func preparation(notes []record.Note) (sentences []string) {
-	var deeds []string
-	for i, note := range notes {
+// preparation turns notes, which read "SUBJECT: what was done", into one
+// sentence for each subject.
+func preparation(notes []record.Note) []string {
+	var subjects []string
+	clauses := map[string][]string{}
+	for _, note := range notes {
 		subject, text := splitNote(note)
-		if !isDeed(text) {
-			sentences = append(sentences, sentence(subject, text))
+		if diagnosis.MatchString(text) {
 			continue
 		}
-		deeds = append(deeds, text)
-		if i+1 < len(notes) {
-			if next, text := splitNote(notes[i+1]); next == subject && isDeed(text) {
-				continue
-			}
+		if !slices.Contains(subjects, subject) {
+			subjects = append(subjects, subject)
 		}
-		sentences, deeds = append(sentences, sentence(subject, "we "+english.OxfordWordSeries(deeds, "and"))), nil
+		clauses[subject] = append(clauses[subject], strings.Split(text, "; ")...)
 	}
-	return sentences
+	return convert(subjects, func(subject string) string {
+		text := narrate(clauses[subject]) + "."
+		switch {
+		case subject != "":
+			return "For " + subject + ", " + text
+		case word.MatchString(text):
+			return strings.ToUpper(text[:1]) + text[1:]
+		}
+		return text
+	})
 }
 
-// splitNote leaves out the note's examples, which a paper has no use for.
+// splitNote leaves out the examples and the flags, which a paper has no use for.
 func splitNote(note record.Note) (subject, text string) {
-	text = strings.TrimSuffix(note.Text, ".")
-	if len(note.Items) > 0 {
-		text = strings.TrimSuffix(text, ": "+record.Examples(note.Items))
+	text = strings.TrimSuffix(strings.TrimSuffix(note.Text, "."), ": "+record.Examples(note.Items))
+	if before, after, found := strings.Cut(text, ": "); found && !deed.MatchString(text) {
+		subject, text = before, after
 	}
-	if subject, rest, found := strings.Cut(text, ": "); found && !isDeed(text) {
-		return subject, rest
+	if flag, isFlag := strings.CutPrefix(subject, "--"); isFlag {
+		if _, subject, _ = strings.Cut(flag, " "); subject == "" {
+			subject = "the " + flag + " input"
+		}
 	}
-	return "", text
+	return subject, aside.ReplaceAllString(text, "")
 }
 
-// isDeed says whether a text starts with a verb in the past tense.
-func isDeed(text string) bool {
-	verb, _, _ := strings.Cut(strings.ToLower(text), " ")
-	irregular := []string{"chose", "found", "gave", "kept", "left", "made", "read", "set", "took"}
-	return isWord(verb) && strings.HasSuffix(verb, "ed") || slices.Contains(irregular, verb)
-}
-
-// sentence gives a verb to a note that starts with a count, or with "comparing" or the like.
-func sentence(subject, text string) string {
-	first, _, _ := strings.Cut(text, " ")
-	switch {
-	case strings.Trim(first, "0123456789,") == "" && !strings.Contains(text, " are ") && !strings.Contains(text, " of "):
-		text = "there were " + text
-	case isWord(first) && strings.HasSuffix(first, "ing"):
-		text = "we were " + text
+// narrate joins clauses, and gives each the subject and verb that it lacks.
+func narrate(clauses []string) string {
+	var told, deeds []string
+	for i, clause := range clauses {
+		switch {
+		case strings.HasPrefix(clause, "comparing "):
+			told = append(told, "we compared "+strings.TrimPrefix(clause, "comparing "))
+		case size.MatchString(clause):
+			told = append(told, "there were "+clause)
+		case !deed.MatchString(clause):
+			told = append(told, clause)
+		case i+1 < len(clauses) && deed.MatchString(clauses[i+1]):
+			deeds = append(deeds, clause)
+		default:
+			told, deeds = append(told, "we "+english.OxfordWordSeries(append(deeds, clause), "and")), nil
+		}
 	}
-	if subject != "" {
-		return "For " + subject + ", " + text + "."
-	}
-	if first, _, _ = strings.Cut(text, " "); isWord(first) {
-		text = strings.ToUpper(text[:1]) + text[1:]
-	}
-	return text + "."
-}
-
-// isWord tells a word in lower case from a name, such as miR-21 or that of a file.
-func isWord(text string) bool {
-	return text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == ""
+	return strings.Join(told, "; ")
 }

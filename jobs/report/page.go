@@ -11,7 +11,8 @@ type Page struct {
 	// Findings say what was found, in a few plain sentences. They are also the
 	// summary in the terminal.
 	Findings []string `cbor:"Findings"`
-	// Methods is a paragraph that could go into a paper.
+	// Methods gives the design and the method, as a paper would. The page adds the
+	// version, what was done to the input, and the files with their hashes.
 	Methods string `cbor:"Methods"`
 	// Citations are full references. A "doi:10.…" in one becomes a link.
 	Citations []string  `cbor:"Citations"`

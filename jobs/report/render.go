@@ -36,12 +36,12 @@ type Run struct {
 type document struct {
 	Page
 	Run
-	Paragraph string
-	Policy    string
-	Style     template.CSS
-	Script    template.JS
-	Data      pageData
-	Licences  string
+	Paragraphs []string // of the methods
+	Policy     string
+	Style      template.CSS
+	Script     template.JS
+	Data       pageData
+	Licences   string
 }
 
 // HasGallery says whether any figure is left once the leading ones stand at the top.
@@ -77,7 +77,7 @@ func Render(w io.Writer, page Page, run Run, files Files) error {
 		return err
 	}
 	return layout.Execute(w, document{
-		Page: page, Run: run, Data: data, Licences: licences, Paragraph: methodsParagraph(page, run),
+		Page: page, Run: run, Data: data, Licences: licences, Paragraphs: methodsText(page, run),
 		Style: template.CSS(style), Script: template.JS(script),
 		Policy: fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'",
 			hashSource(script), hashSource(style)),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,15 +67,20 @@ func TestTheMethodsTellTheWholeRun(t *testing.T) {
 	var log record.Log
 	log.Notef("m.tsv: 12 features × 40 samples")
 	log.NoteItems("m.tsv", "dropped", "feature", "with one value", []string{"ACTB", "GAPDH"})
-	log.Notef("m.tsv: took log2(x + 1)")
+	log.Notef("--targets trrust.tsv: 40 of 200 edges are between measured molecules")
+	log.Notef("--targets trrust.tsv: dropped 9 rows of other species (--species)")
+	log.Notef("m.tsv: took log2(x + 1); --transform none keeps the values")
 	log.Notef("comparing 20 tumour with 20 normal samples")
 	log.AddFiles(record.File{Path: "/home/me/m.tsv", SHA256: "9f86"}, record.File{Path: "tables/trrust.tsv", SHA256: "60a3"})
-	got := methodsParagraph(Page{Methods: "Pairs were ranked."}, Run{Analysis: "infer", Version: "1.0", Inputs: log})
-	want := "The analysis was run with the infer command of mirgrid 1.0. For m.tsv, there were 12 features × 40 samples. " +
-		"For m.tsv, we dropped 2 features with one value and took log2(x + 1). We were comparing 20 tumour with 20 normal samples. " +
-		"Pairs were ranked. The inputs were m.tsv (SHA-256 9f86) and trrust.tsv (SHA-256 60a3)."
-	if got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	got := methodsText(Page{Methods: "Pairs were ranked."}, Run{Analysis: "infer", Version: "1.0", Inputs: log})
+	want := []string{
+		"The analysis was run with the infer command of mirgrid 1.0. " +
+			"For m.tsv, there were 12 features × 40 samples; we dropped 2 features with one value and took log2(x + 1). " +
+			"For trrust.tsv, we dropped 9 rows of other species. We compared 20 tumour with 20 normal samples.",
+		"Pairs were ranked.", "The inputs were m.tsv (SHA-256 9f86) and trrust.tsv (SHA-256 60a3).",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// PreviewRows is the most rows of a table that a page shows.
+// PreviewRows is the most rows that Table.Rows holds.
 const PreviewRows = 3000
 
 // previewCells shortens the preview of a wide table, to keep the page small.

@@ -10,9 +10,10 @@ class Answers {
   }
 
   overview(crowded) {
-    const { graph } = this, connected = graph.openNodes.filter((node) => graph.degrees[node.id]);
+    const { graph } = this, most = graph.degrees[graph.openNodes[0]?.id];
+    const hubs = graph.openNodes.slice(0, 10).filter((node) => graph.degrees[node.id] > most / 20);
     const named = (graph.network.Leaders ?? []).map((name) => graph.byName.get(name)).filter((node) => graph.degrees[node?.id]);
-    const leaders = named.length ? named : connected.slice(0, 10);
+    const leaders = named.length ? named : hubs;
     return {
       excerpt: wholeExcerpt(graph, this.room()) ?? (crowded ? crowdedExcerpt(graph) : this.leading(leaders)),
       panel: [el("h3", {}, named.length ? "Leading nodes" : "Most connected"), this.partial(graph.nodes), this.nodeList(leaders),
@@ -44,8 +45,7 @@ class Answers {
 
   neighbours(subjects, steps) {
     const { graph } = this, reached = graph.spread(subjects, { steps });
-    const ties = d3.rollup(subjects.flatMap((subject) => [...new Set(graph.edgesOf(subject).map((edge) => graph.across(edge, subject)))]),
-      (times) => times.length, (node) => node);
+    const ties = d3.rollup(subjects.flatMap((subject) => graph.bundlesOf(subject)), (bundles) => bundles.length, ([other]) => other);
     const neighbours = d3.sort([...reached.keys()].slice(subjects.length),
       (node) => reached.get(node).distance, (node) => -(ties.get(node) ?? 0), (node) => -graph.score[reached.get(node).edge]);
     const hops = [

@@ -2,6 +2,7 @@
 // in order of importance. Unless it is crowded, it has few enough for every one to be named.
 
 const mostNamedEdges = 300;
+const mostParallelEdges = 4;
 const mostCrowdedEdges = 2000;
 
 // excerptOf holds the given nodes, the given edges and their ends.
@@ -23,23 +24,24 @@ function crowdedExcerpt(graph) {
   return { ...excerpt, nodes: d3.sort(excerpt.nodes, (node) => -graph.degrees[node.id]), crowded: true };
 }
 
-// leadingExcerpt lets the leaders take turns at adding their next strongest edge, and
+// leadingExcerpt lets the leaders take turns at adding their next strongest neighbour, and
 // then joins each to the two leaders that it is most strongly tied to.
 function leadingExcerpt(graph, leaders, room) {
-  const nodes = new Set(leaders), edges = new Set(), lists = leaders.map((leader) => graph.edgesOf(leader));
-  for (let turn = 0; turn < room && nodes.size < room && edges.size < 1.5 * room; turn++) {
-    for (const [i, leader] of leaders.entries()) {
-      if (turn >= lists[i].length || nodes.size === room) continue;
-      edges.add(lists[i][turn]);
-      nodes.add(graph.across(lists[i][turn], leader));
+  const nodes = new Set(leaders), chosen = [], lists = leaders.map((leader) => graph.bundlesOf(leader));
+  for (let turn = 0; turn < room && chosen.length < 1.2 * room; turn++) {
+    for (const list of lists.filter((list) => turn < list.length)) {
+      if (nodes.size === room) break;
+      const [neighbour] = list[turn];
+      nodes.add(neighbour);
+      chosen.push(list[turn]);
     }
   }
-  const ties = leaders.flatMap((leader, i) => lists[i].filter((edge) => leaders.includes(graph.across(edge, leader))).slice(0, 2));
-  return excerptOf(graph, [...nodes], [...edges, ...ties]);
+  const ties = lists.flatMap((list) => list.filter(([other]) => leaders.includes(other)).slice(0, 2));
+  return excerptOf(graph, [...nodes], [...chosen, ...ties].flatMap(([, edges]) => edges.slice(0, mostParallelEdges)));
 }
 
 // neighbourhoodExcerpt holds the subjects and the first of their neighbours, which must come
-// nearest first. It has every edge of a subject to them, and the edge that led to each farther one.
+// nearest first. It has the edges of the subjects to them, and the edge that led to each farther one.
 function neighbourhoodExcerpt(graph, subjects, reached, neighbours, room) {
   const nodes = new Set(subjects);
   // Half the room is kept for farther steps, if there are any.
@@ -49,7 +51,8 @@ function neighbourhoodExcerpt(graph, subjects, reached, neighbours, room) {
     const attached = step.filter((node) => nodes.has(graph.across(reached.get(node).edge, node)));
     for (const node of attached.slice(0, Math.max(free - farther, Math.ceil(free / 2)))) nodes.add(node);
   }
-  const direct = subjects.flatMap((subject) => graph.edgesOf(subject).filter((edge) => nodes.has(graph.across(edge, subject))));
+  const direct = subjects.flatMap((subject) => graph.bundlesOf(subject).filter(([other]) => nodes.has(other)))
+    .flatMap(([, edges]) => edges.slice(0, mostParallelEdges));
   const leading = [...nodes].slice(subjects.length).map((node) => reached.get(node).edge);
   return excerptOf(graph, [...nodes], [...leading, ...direct.slice(0, 2 * mostNamedEdges)], subjects);
 }

@@ -40,34 +40,37 @@ class Graph {
     return this.byName.get(name);
   }
 
-  // listEdges gives each node its edges, as a stretch of one long array.
+  // listEdges gives each node its edges and their other ends, as stretches of two long arrays.
   listEdges() {
     const { source, target, rows } = this, next = new Uint32Array(this.nodes.length);
     for (let edge = 0; edge < rows; edge++) {
       next[source[edge]]++;
       if (source[edge] !== target[edge]) next[target[edge]]++;
     }
-    const all = new Uint32Array(2 * rows);
+    const edges = new Uint32Array(2 * rows), others = new Uint32Array(2 * rows);
     let start = 0;
     for (const node of this.nodes) {
-      node.edges = all.subarray(start, start + next[node.id]);
-      next[node.id] = start;
-      start += node.edges.length;
+      const end = start + next[node.id];
+      Object.assign(node, { edges: edges.subarray(start, end), others: others.subarray(start, end) });
+      [next[node.id], start] = [start, end];
     }
+    const append = (id, edge, other) => {
+      edges[next[id]] = edge;
+      others[next[id]++] = other;
+    };
     for (let edge = 0; edge < rows; edge++) {
-      all[next[source[edge]]++] = edge;
-      if (source[edge] !== target[edge]) all[next[target[edge]]++] = edge;
+      append(source[edge], edge, target[edge]);
+      if (source[edge] !== target[edge]) append(target[edge], edge, source[edge]);
     }
   }
 
   // markRepeats finds the second row of each undirected edge that is listed both ways.
   markRepeats() {
-    const { source, target, repeats } = this, lastMetBy = new Int32Array(this.nodes.length).fill(-1);
-    for (const { id, edges } of this.nodes) {
+    const lastMetBy = new Int32Array(this.nodes.length).fill(-1);
+    for (const { id, edges, others } of this.nodes) {
       for (let i = 0; i < edges.length; i++) {
-        const edge = edges[i], other = source[edge] === id ? target[edge] : source[edge];
-        if (lastMetBy[other] === id) repeats[edge] = 1;
-        lastMetBy[other] = id;
+        if (others[i] >= id && lastMetBy[others[i]] === id) this.repeats[edges[i]] = 1;
+        lastMetBy[others[i]] = id;
       }
     }
   }
@@ -89,7 +92,7 @@ class Graph {
     }
     const filtered = Boolean(group) || least > -Infinity;
     Object.assign(this, { open, degrees, edgeCount, filtered });
-    this.openNodes = d3.sort(nodes.filter((node) => !filtered || degrees[node.id]), (node) => -degrees[node.id]);
+    this.openNodes = d3.sort(nodes.filter((node) => !filtered || degrees[node.id]), (node) => -degrees[node.id], (node) => -node.edges.length);
   }
 
   groupNames() {
@@ -125,9 +128,20 @@ class Graph {
     return this.strongestFirst(node.edges.filter((edge) => this.open[edge]));
   }
 
+  // bundlesOf returns a node's neighbours as [neighbour, the open edges between them], strongest first.
+  bundlesOf(node) {
+    const bundles = new Map();
+    for (const edge of this.edgesOf(node)) {
+      const other = this.across(edge, node);
+      if (!bundles.has(other)) bundles.set(other, []);
+      bundles.get(other).push(edge);
+    }
+    return [...bundles];
+  }
+
   // strongestEdges returns the n strongest open edges. A sample finds a score that few more than n reach.
   strongestEdges(n) {
-    const open = placesWhere(this.rows, (edge) => this.open[edge]), stride = Math.ceil(open.length / (10 * n));
+    const open = keepMarked(allRows(this.rows), this.open), stride = Math.ceil(open.length / (10 * n));
     const sample = this.strongestFirst(open.filter((_, i) => i % stride === 0));
     const least = this.score[sample[Math.min(n, sample.length) - 1]];
     return this.strongestFirst(open.filter((edge) => this.score[edge] >= least)).slice(0, n);
@@ -136,20 +150,20 @@ class Graph {
   // spread searches breadth first from the subjects, for some steps or until it meets a goal.
   // It maps each node that it reaches to its distance, and to the strongest edge from a step before.
   spread(subjects, { steps = Infinity, goal = null, forwards = false }) {
-    const { open, source, target, score, directed, nodes } = this;
+    const { open, source, score, directed, nodes } = this;
     const distance = new Int32Array(nodes.length).fill(-1), via = new Int32Array(nodes.length).fill(-1);
     const queue = subjects.map((node) => node.id);
     for (const id of queue) distance[id] = 0;
     for (const id of queue) {
-      const step = distance[id] + 1, { edges } = nodes[id];
+      const step = distance[id] + 1, { edges, others } = nodes[id];
       if (step > steps || (goal && distance[goal.id] >= 0 && step > distance[goal.id])) break;
       for (let i = 0; i < edges.length; i++) {
-        const edge = edges[i], outward = source[edge] === id, other = outward ? target[edge] : source[edge];
-        if (!open[edge] || (forwards && directed[edge] && !outward)) continue;
+        const edge = edges[i], other = others[i], isNearer = distance[other] >= 0 && distance[other] < step;
+        if (isNearer || !open[edge] || (forwards && directed[edge] && source[edge] !== id)) continue;
         if (distance[other] < 0) {
           [distance[other], via[other]] = [step, edge];
           queue.push(other);
-        } else if (distance[other] === step && score[edge] > score[via[other]]) via[other] = edge;
+        } else if (score[edge] > score[via[other]]) via[other] = edge;
       }
     }
     return new Map(queue.map((id) => [nodes[id], { distance: distance[id], edge: via[id] }]));

@@ -20,19 +20,30 @@ function settleApart(marks, links, width) {
   const height = Math.round(Math.max(marks.length > 8 ? 480 : 300, 1.7 * needed));
   layOut(marks, links, width / height);
   stretch(marks, width, height, Math.min(0.2 * width, marks.length > 8 ? 40 : 200));
+  turnNamesAway(marks, links);
 
   const floor = new Floor(Math.floor(width / tile), Math.floor(height / tile));
   for (const { mark, across, down } of boxes) {
-    const above = mark.radius + 2;
+    const above = mark.radius + (mark.labelSide < 0 ? 16 : 2);
     const { column, row } = floor.take(Math.round(mark.x / tile - across / 2), Math.round((mark.y - above) / tile), across, down);
     [mark.x, mark.y] = [(column + across / 2) * tile, row * tile + above];
   }
   return Math.max(height, floor.rows.length * tile);
 }
 
+// turnNamesAway puts a name above its mark if most of its edges come from below, so that it hides no arrowhead.
+function turnNamesAway(marks, links) {
+  const pulls = new Map(marks.map((mark) => [mark, 0]));
+  for (const { source, target } of links) {
+    const downwards = Math.sin(Math.atan2(target.y - source.y, target.x - source.x));
+    pulls.set(source, pulls.get(source) + downwards).set(target, pulls.get(target) - downwards);
+  }
+  for (const mark of marks) mark.labelSide = pulls.get(mark) > 0 ? -1 : 1;
+}
+
 function stretch(marks, width, height, margin) {
   const x = d3.scaleLinear(d3.extent(marks, (mark) => mark.x), [margin, width - margin]);
-  const y = d3.scaleLinear(d3.extent(marks, (mark) => mark.y), [24, height - 36]);
+  const y = d3.scaleLinear(d3.extent(marks, (mark) => mark.y), [32, height - 32]);
   for (const mark of marks) [mark.x, mark.y] = [x(mark.x), y(mark.y)];
 }
 

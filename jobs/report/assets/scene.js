@@ -82,7 +82,7 @@ class Scene {
   paintLabels() {
     const labels = [];
     for (const mark of this.marks) {
-      const { x, y } = this.at(mark), label = { ...mark, x, y: y + mark.radius + 8 };
+      const { x, y } = this.at(mark), label = { ...mark, x, y: y + (mark.labelSide ?? 1) * (mark.radius + 8) };
       const inView = x > mark.labelWidth / 2 && x < this.width - mark.labelWidth / 2 && y > 0 && label.y < this.height - 6;
       const covers = (other) => Math.abs(other.x - x) < (other.labelWidth + mark.labelWidth) / 2 + 8 && Math.abs(other.y - label.y) < 26;
       if (!this.excerpt.crowded || (labels.length < 60 && inView && !labels.some(covers))) labels.push(label);

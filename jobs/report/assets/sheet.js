@@ -59,10 +59,16 @@ function decodeBase64(base64) {
   return bytes;
 }
 
-// placesWhere returns the places below n that pass a test, in order.
-function placesWhere(n, test) {
-  const places = new Uint32Array(n);
-  let found = 0;
-  for (let i = 0; i < n; i++) if (test(i)) places[found++] = i;
-  return places.subarray(0, found);
+function allRows(n) {
+  const rows = new Uint32Array(n);
+  for (let row = 0; row < n; row++) rows[row] = row;
+  return rows;
+}
+
+// keepMarked returns the rows whose flag is set, in their given order.
+function keepMarked(rows, flags) {
+  const kept = new Uint32Array(rows.length);
+  let n = 0;
+  for (let i = 0; i < rows.length; i++) if (flags[rows[i]]) kept[n++] = rows[i];
+  return kept.subarray(0, n);
 }

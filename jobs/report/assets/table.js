@@ -1,10 +1,10 @@
 // Tables that search, sort, page and download as CSV, over every row that the page holds.
 
-const printedWidth = 660; // of a table on A4 or Letter paper, in pixels
+const printedWidth = 620; // pixels for a table's columns on A4 or Letter paper, beside the rows' numbers
 
 class TableView {
   constructor(parent, table, sheet) {
-    Object.assign(this, { table, sheet, order: null, first: 0, printing: false });
+    Object.assign(this, { table, sheet, order: { rows: allRows(sheet.rows) }, first: 0, printing: false });
     this.names = (table.Columns ?? []).slice(0, sheet.columns.length);
     this.pageRows = sheet.rows <= 24 ? 24 : 12;
     this.query = el("input", { type: "search", placeholder: "Search", ariaLabel: `Search ${table.Name}`, oninput: () => this.filter() });
@@ -34,7 +34,7 @@ class TableView {
   // filter keeps the rows in which each word of the search is part of a name, or equals a number.
   filter() {
     const { rows, columns } = this.sheet, words = this.query.value.split(/\s+/).filter(Boolean);
-    let kept = this.order?.rows ?? placesWhere(rows, () => true);
+    let kept = this.order.rows;
     for (const word of words) {
       const found = new Uint8Array(rows), holds = containing(word), number = word === "NA" ? null : Number(word);
       for (const column of columns) {
@@ -48,7 +48,7 @@ class TableView {
   }
 
   sortBy(c) {
-    const direction = this.order?.column === c ? -this.order.direction : 1, column = this.sheet.columns[c];
+    const direction = this.order.column === c ? -this.order.direction : 1, column = this.sheet.columns[c];
     const ranks = column.holdsNames && new Map(column.values.toSorted(compareNames).map((name, rank) => [name, rank]));
     const last = Number.MAX_VALUE; // NA comes last in either direction, even after Inf
     const keys = column.map(Float64Array, (value) =>
@@ -63,9 +63,10 @@ class TableView {
     const { rows, pageRows } = this, shown = Array.from(rows.subarray(first, first + pageRows)), { scrollLeft } = this.grid;
     const blocks = this.printing ? this.printedBlocks(shown) : [d3.range(this.names.length)];
     this.first = first;
+    const isSplit = blocks.length > 1;
     this.grid.replaceChildren(...blocks.map((block) => el("table", {},
-      el("thead", {}, el("tr", {}, block.map((c) => this.header(c)))),
-      el("tbody", {}, shown.map((row) => el("tr", {}, block.map((c) => this.cell(row, c))))))));
+      el("thead", {}, el("tr", {}, isSplit && el("th", {}, "Row"), block.map((c) => this.header(c)))),
+      el("tbody", {}, shown.map((row) => el("tr", {}, isSplit && el("td", {}, comma(row + 1)), block.map((c) => this.cell(row, c))))))));
     this.grid.scrollLeft = scrollLeft;
     this.position.textContent = `${shown.length < rows.length ? `${comma(first + 1)}–${comma(first + shown.length)} of ` : ""}${count(rows.length, "row")}.${this.limits()}`;
     this.previous.disabled = first === 0;
@@ -81,7 +82,7 @@ class TableView {
   }
 
   header(c) {
-    const name = this.names[c], ariaSort = this.order?.column !== c ? null : this.order.direction > 0 ? "ascending" : "descending";
+    const name = this.names[c], ariaSort = this.order.column !== c ? null : this.order.direction > 0 ? "ascending" : "descending";
     return el("th", { className: this.sheet.columns[c].holdsNames ? "" : "number", title: this.meaning(name), ariaSort }, button(name, "", () => this.sortBy(c)));
   }
 
@@ -111,10 +112,4 @@ class TableView {
     const rows = Array.from(this.rows, (row) => columns.map((column) => column.at(row)));
     saveCSV(Name.replace(/\.tsv$/, "") + share + partial, [this.names].concat(rows));
   }
-}
-
-function keepMarked(rows, marked) {
-  const kept = placesWhere(rows.length, (i) => marked[rows[i]]);
-  for (let i = 0; i < kept.length; i++) kept[i] = rows[kept[i]];
-  return kept;
 }
