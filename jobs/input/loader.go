@@ -25,12 +25,13 @@ type Loader struct {
 	Threads int       // most threads to read with; 0 means all cores
 	Stdin   io.Reader // what the path "-" reads; nil means standard input
 
-	Species  string   // whose rows to keep in tables of several species; "" means human
-	Aliases  string   // path of miRBase's aliases.txt
-	MiRBase  string   // path of miRBase's GFF3, which ties precursors to mature forms
-	Families string   // path of TargetScan's miR_Family_Info
-	Columns  []string // ROLE=COLUMN or FILE:ROLE=COLUMN, where COLUMN is a header or a number from 1
-	Decimal  string   // "point" or "comma", for numbers such as 1,234; "" lets the file show it
+	Species   string   // whose rows to keep in tables of several species; "" means human
+	Aliases   string   // path of miRBase's aliases.txt, miRNA.dat or mature.fa
+	MiRBase   string   // path of miRBase's GFF3, which ties precursors to mature forms
+	Families  string   // path of TargetScan's miR_Family_Info
+	GeneNames string   // path of HGNC's complete set, NCBI's gene_info, or a table of ids and symbols
+	Columns   []string // ROLE=COLUMN or FILE:ROLE=COLUMN, where COLUMN is a header or a number from 1
+	Decimal   string   // "point" or "comma", for numbers such as 1,234; "" lets the file show it
 
 	reference *reference
 }

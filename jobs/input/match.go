@@ -14,7 +14,7 @@ import (
 // Find returns, for each name, the places of the known names that it stands
 // for, in ascending order. It logs nothing, and no match is no error.
 //
-// Genes match without case, and by either part of SYMBOL|entrez. miRNAs match
+// Genes match without case, by either part of SYMBOL|entrez, and by --gene-names. miRNAs match
 // across species prefixes, miRBase releases, families, arms and precursors, so
 // one name may find several. Give whole lists, not one name at a time: indexing
 // takes the time, and a list shows whether its hsa-let-7b is a precursor.
@@ -35,15 +35,33 @@ func (l *Loader) find(list, known []string, tables [][]int) ([]names.Match, erro
 		}
 	}
 	if len(tables) < 2 {
-		return names.NewIndex(known, registry, l.species().Prefix).Find(list), nil
+		return l.findInTable(list, known, registry)
 	}
 	matches := make([]names.Match, len(list))
 	for _, table := range tables {
-		for i, m := range names.NewIndex(seq.Pick(known, table), registry, l.species().Prefix).Find(list) {
+		found, err := l.findInTable(list, seq.Pick(known, table), registry)
+		if err != nil {
+			return nil, err
+		}
+		for i, m := range found {
 			matches[i] = matches[i].Union(names.Match{Known: seq.Pick(table, m.Known), Rule: m.Rule})
 		}
 	}
 	return matches, nil
+}
+
+// findInTable reads --gene-names only if a gene is left that no other rule finds.
+func (l *Loader) findInTable(list, known []string, registry *names.Registry) ([]names.Match, error) {
+	matches := names.NewIndex(known, registry, l.species().Prefix).Find(list)
+	left := seq.Pick(list, seq.Where(len(list), func(i int) bool { return matches[i].Rule == names.Unmatched }))
+	if l.GeneNames == "" || len(left) == 0 || MoleculesOf(left) == MiRNAs || MoleculesOf(known) == MiRNAs {
+		return matches, nil
+	}
+	genes, err := l.genes()
+	if err == nil {
+		genes.Complete(matches, list, known)
+	}
+	return matches, err
 }
 
 func places(matches []names.Match) [][]int {
@@ -107,7 +125,7 @@ func matchSummary(from, in string, total int, byRule map[names.Rule]int, unmatch
 		rule  names.Rule
 		words string
 	}{
-		{names.Spelling, "whose case, spaces or species prefix differed"}, {names.Part, "by a part of the id"},
+		{names.Spelling, "whose case, spaces or species prefix differed"}, {names.Part, "by a part of the id"}, {names.SameGene, "by id or former symbol"},
 		{names.Member, "by family"}, {names.Alias, "by accession or former name"}, {names.Precursor, "by precursor"},
 		{names.BothArms, "as a precursor that takes both arms"}, {names.Stem, "by stem"},
 	} {
@@ -144,8 +162,10 @@ func whyUnmatched(l *Loader, list, known []string, ambiguous int) string {
 		return "; one side gives accessions, which need --aliases aliases.txt"
 	case ambiguous > 0:
 		return "; the arm is unclear, so add -5p or -3p, or give --aliases aliases.txt"
-	case either(func(name string) bool { return strings.HasPrefix(name, "ENS") }):
-		return "; one side gives Ensembl ids, so convert them to gene symbols"
+	case either(names.IsID) && l.GeneNames == "":
+		return "; one side gives ids, such as Ensembl's, which need --gene-names hgnc_complete_set.txt"
+	case either(names.IsID):
+		return "; one side gives ids that --gene-names does not list"
 	}
 	return ""
 }

@@ -2,9 +2,7 @@ package input
 
 import (
 	"errors"
-	"net/url"
 	"slices"
-	"strings"
 	"sync"
 
 	"mirgrid/jobs/input/names"
@@ -12,48 +10,45 @@ import (
 	"mirgrid/jobs/record"
 )
 
-// reference holds the files of --families, --aliases and --mirbase. Each is
-// read once, when it is first needed, for a Loader and all that it starts.
+// reference holds the tables of names: --families, --aliases, --mirbase and --gene-names.
+// Each is read once, when it is first needed, for a Loader and all that it starts.
 type reference struct {
-	families func() (loaded[*familyInfo], error)
-	registry func() (loaded[*names.Registry], error)
+	// loads holds a func() loaded for each kind of table and species, as a matrix may settle the species late.
+	loads sync.Map
 }
 
-type loaded[T any] struct {
-	value T
+type loaded struct {
+	value any
 	files []record.File
-}
-
-func loadOnce[T any](options Loader, load func(*Loader) (T, error)) func() (loaded[T], error) {
-	return sync.OnceValues(func() (loaded[T], error) {
-		value, err := load(&options)
-		return loaded[T]{value, options.Log.Files}, err
-	})
+	err   error
 }
 
 func (l *Loader) shareReference() {
-	if l.reference != nil {
-		return
+	if l.reference == nil {
+		l.reference = &reference{}
 	}
-	l.reference = &reference{}
-	options := *l
-	options.Log, options.Columns = record.Log{}, nil
-	l.reference.families = loadOnce(options, loadFamilies)
-	l.reference.registry = loadOnce(options, loadRegistry)
 }
 
-func (l *Loader) families() (*familyInfo, error) {
+// loadOnce returns what load gives, and logs the files that it read.
+func loadOnce[T any](l *Loader, kind string, load func(*Loader) (T, error)) (T, error) {
 	l.shareReference()
-	f, err := l.reference.families()
-	l.AddFiles(f.files...)
-	return f.value, err
+	own := *l
+	own.Log, own.Columns = record.Log{}, nil
+	once, _ := l.reference.loads.LoadOrStore([2]string{kind, l.Species}, sync.OnceValue(func() loaded {
+		value, err := load(&own)
+		return loaded{value, own.Log.Files, err}
+	}))
+	result := once.(func() loaded)()
+	l.AddFiles(result.files...)
+	return result.value.(T), result.err
 }
 
-func (l *Loader) registry() (*names.Registry, error) {
-	l.shareReference()
-	r, err := l.reference.registry()
-	l.AddFiles(r.files...)
-	return r.value, err
+func (l *Loader) families() (*familyInfo, error) { return loadOnce(l, "families", loadFamilies) }
+
+func (l *Loader) registry() (*names.Registry, error) { return loadOnce(l, "miRNAs", loadRegistry) }
+
+func (l *Loader) genes() (*names.Genes, error) {
+	return loadOnce(l, "genes", func(l *Loader) (*names.Genes, error) { return readOne(l, l.GeneNames, readGeneNames) })
 }
 
 // familyInfo is one species' part of miR_Family_Info. Its keys are folded.
@@ -124,49 +119,4 @@ func loadRegistry(l *Loader) (*names.Registry, error) {
 		r.AddName(a[0], a[1], l.Aliases == "" && l.MiRBase == "")
 	}
 	return r, nil
-}
-
-// readAliases reads lines such as "MIMAT0000076	hsa-miR-21;hsa-miR-21-5p;", whose last name is the current one.
-func readAliases(f *file, r *names.Registry) (accessions int, err error) {
-	err = f.Each(0, func(row table.Row) error {
-		if !names.IsAccession(row.Cells[0]) {
-			return nil
-		}
-		all := strings.Split(strings.Trim(strings.Join(row.Cells[1:], ";"), "; "), ";")
-		for i, name := range all {
-			r.AddName(row.Cells[0], name, i == len(all)-1)
-		}
-		accessions++
-		return nil
-	})
-	if err == nil && accessions == 0 {
-		err = errors.New("--aliases needs miRBase's aliases.txt, whose lines start with an accession")
-	}
-	return accessions, err
-}
-
-// readGFF reads the names of precursors and mature forms, and which derives from which.
-func readGFF(f *file, r *names.Registry) (products int, err error) {
-	const attributesColumn = 8
-	accessionOf := func(id string) string {
-		accession, _, _ := strings.Cut(id, "_") // a second locus is MIMAT0000062_1
-		return accession
-	}
-	err = f.Each(0, func(row table.Row) error {
-		attributes, _ := url.ParseQuery(strings.ReplaceAll(row.Cell(attributesColumn), ";", "&"))
-		accession := accessionOf(attributes.Get("ID"))
-		if !names.IsAccession(accession) {
-			return nil
-		}
-		r.AddName(accession, attributes.Get("Name"), true)
-		if precursor := accessionOf(attributes.Get("Derives_from")); precursor != "" {
-			r.AddProduct(precursor, accession)
-			products++
-		}
-		return nil
-	})
-	if err == nil && products == 0 {
-		err = errors.New("--mirbase needs miRBase's GFF3 file, such as hsa.gff3")
-	}
-	return products, err
 }

@@ -25,10 +25,13 @@ func truthOf(cell string) (float64, bool) {
 }
 
 // ReadTruth reads a gold standard: an edge list whose one column, "label", is 1 for
-// a true pair and 0 for a false one. A file without labels lists true pairs.
+// a true pair and 0 for a false one. A file without labels, or a GMT, lists true pairs.
 func ReadTruth(l *Loader, path string) (*EdgeList, error) { return readOne(l, path, readTruth) }
 
 func readTruth(f *file) (*EdgeList, error) {
+	if isGMT(f) {
+		return readTrueSets(f)
+	}
 	y, err := findLayout(f, truthColumns)
 	if err != nil {
 		return nil, err
@@ -47,6 +50,21 @@ func readTruth(f *file) (*EdgeList, error) {
 		e.Values[0], e.Lines = append(e.Values[0], value), append(e.Lines, int32(row.Line))
 		return nil
 	})
+	e.number(&nodes)
+	return e, err
+}
+
+// readTrueSets reads a GMT, in which each set's name and each of its genes are a true pair.
+func readTrueSets(f *file) (*EdgeList, error) {
+	sets, err := readGMT(f)
+	e := &EdgeList{Path: f.path, Columns: []string{"label"}, Values: make([][]float64, 1)}
+	var nodes [2]numbering
+	for i, set := range sets {
+		for _, gene := range set.Genes {
+			e.Source, e.Target = append(e.Source, nodes[0].id(set.Name)), append(e.Target, nodes[1].id(gene))
+			e.Values[0], e.Lines = append(e.Values[0], 1), append(e.Lines, int32(i+1))
+		}
+	}
 	e.number(&nodes)
 	return e, err
 }

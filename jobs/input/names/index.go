@@ -17,6 +17,7 @@ const (
 	Exact     Rule = "exact"
 	Spelling  Rule = "case, spaces or species prefix"
 	Part      Rule = "part of SYMBOL|id"
+	SameGene  Rule = "id or former symbol of the gene"
 	Member    Rule = "family member"
 	Alias     Rule = "accession or former name"
 	Precursor Rule = "precursor and mature form"
@@ -125,7 +126,7 @@ type Match struct {
 }
 
 // byLooseness orders the rules for Union: any match outranks none.
-var byLooseness = []Rule{Unmatched, Ambiguous, Exact, Spelling, Part, Member, Alias, Precursor, Stem, BothArms}
+var byLooseness = []Rule{Unmatched, Ambiguous, Exact, Spelling, Part, SameGene, Member, Alias, Precursor, Stem, BothArms}
 
 // Union joins a name's matches in two tables, under the looser rule.
 func (m Match) Union(other Match) Match {

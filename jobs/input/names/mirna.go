@@ -88,6 +88,7 @@ func parseMiRNA(name string) (mirna, bool) {
 var (
 	// TargetScan's miR-200bc stands for miR-200b and miR-200c.
 	lettersPattern = regexp.MustCompile(`^(mir-\d+|let-\d+)([a-z]{2,})$`)
+	let7Pattern    = regexp.MustCompile(`^7(\D|$)`)
 	// MSigDB writes GCACTTT_MIR175P_MIR20A, or MIR17_5P.
 	msigdbPattern = regexp.MustCompile(`(?:^|_)(MIR|LET)_?(\d+?[A-Z]?(?:_\d)??)_?([35]P)?\b`)
 	motifPattern  = regexp.MustCompile(`^[ACGT]{7}_(MIR|LET)\d|^(MIR|LET_?)\d[0-9A-Z_]*_[35]P`)
@@ -112,7 +113,7 @@ func members(name string) []mirna {
 		part = strings.TrimSpace(part)
 		m, ok := parseMiRNA(part)
 		if !ok {
-			m, ok = parseMiRNA("miR-" + part)
+			m, ok = parseMiRNA(kindOfPart(first, part) + part)
 			if first.form == precursor && m.arm == "" {
 				m.form = precursor
 			}
@@ -133,6 +134,14 @@ func members(name string) []mirna {
 		}
 	}
 	return all
+}
+
+// kindOfPart returns what a later part of a name leaves out. In let-7a-5p/7c-5p/98-5p, 7c is a let and 98 a miR.
+func kindOfPart(first mirna, part string) string {
+	if strings.HasPrefix(first.stem, "let-") && let7Pattern.MatchString(part) {
+		return "let-"
+	}
+	return "miR-"
 }
 
 func msigdbMembers(name string) []mirna {

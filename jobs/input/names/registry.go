@@ -32,6 +32,9 @@ func (r *Registry) AddProduct(precursor, mature string) {
 	if r.related == nil {
 		r.related = map[string][]string{}
 	}
+	if slices.Contains(r.related[precursor], mature) {
+		return
+	}
 	r.related[precursor] = append(r.related[precursor], mature)
 	r.related[mature] = append(r.related[mature], precursor)
 }
