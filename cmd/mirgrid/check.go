@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,12 +21,13 @@ func checkCommand() *cobra.Command {
 		all     bool
 	)
 	cmd := &cobra.Command{
-		Use:   "check FILE...",
+		Use:   "check FILE_OR_FOLDER...",
 		Short: "Say how each file would be read, and what is wrong with it",
 		Long: `check tells what kind of file each one is, reads it as an analysis would, and
 lists what would be dropped, merged or transformed. It exits with 2 if any file
-cannot be used.`,
-		Example: "  mirgrid check expression.xlsx samples.csv\n  mirgrid check --as targets --column gene=3 predictions.tsv",
+cannot be used. Of a folder, it lists the public tables that --reference would
+take, and those that it lacks.`,
+		Example: "  mirgrid check expression.xlsx samples.csv\n  mirgrid check --as targets --column gene=3 predictions.tsv\n  mirgrid check reference/",
 		Args:    cobra.MinimumNArgs(1),
 	}
 	cmd.Flags().StringVar(&options.As, "as", "", "read the files as this `kind`: "+strings.Join(input.Kinds(), ", "))
@@ -39,14 +41,21 @@ cannot be used.`,
 		loader.Stdin = cmd.InOrStdin()
 		var faults []string
 		for _, path := range paths {
-			finding, err := launch.Interruptibly(cmd.Context(), func() (input.Finding, error) { return check.File(&loader, path, options) })
+			text, err := launch.Interruptibly(cmd.Context(), func() (string, error) {
+				if info, err := os.Stat(path); err == nil && info.IsDir() {
+					shelf, err := input.ReadShelf(&loader, path, nil)
+					return shelfText(path, shelf), err
+				}
+				finding, err := check.File(&loader, path, options)
+				return finding.Text(all), err
+			})
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}
 			if err != nil {
 				faults = append(faults, err.Error())
 			}
-			if _, err := io.WriteString(cmd.OutOrStdout(), finding.Text(all)); err != nil {
+			if _, err := io.WriteString(cmd.OutOrStdout(), text); err != nil {
 				return err
 			}
 		}

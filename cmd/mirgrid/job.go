@@ -15,9 +15,10 @@ import (
 // every analysis has.
 func jobCommand(cmd *cobra.Command, a jobs.Analysis, prepare func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error)) *cobra.Command {
 	var (
-		draft   jobs.Draft
-		loader  input.Loader
-		options launch.Options
+		draft     jobs.Draft
+		loader    input.Loader
+		options   launch.Options
+		reference string
 	)
 	outputFlags(cmd, &options)
 	defer groupFlags(cmd, runGroup)()
@@ -25,6 +26,7 @@ func jobCommand(cmd *cobra.Command, a jobs.Analysis, prepare func(d *jobs.Draft,
 	flags.Uint64Var(&draft.Seed, "seed", 1, "seed of the random numbers")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "state the shards, time, memory and output size, and stop")
 	flags.BoolVar(&options.Detach, "detach", false, "submit to the cluster, print the job's id and return")
+	referenceFlags(cmd, &loader, &reference)
 	tableFlags(cmd, &loader)
 	resourceFlags(cmd, &options)
 	clusterFlags(cmd, &options)
@@ -32,7 +34,15 @@ func jobCommand(cmd *cobra.Command, a jobs.Analysis, prepare func(d *jobs.Draft,
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		loader.Stdin = cmd.InOrStdin()
-		_, err := launch.Run(cmd.Context(), complete(cmd, options), a, &draft, &loader.Log, func() (jobs.Job, error) { return prepare(&draft, &loader, args) })
+		_, err := launch.Run(cmd.Context(), complete(cmd, options), a, &draft, &loader.Log, func() (jobs.Job, error) {
+			folder, err := fillFromReference(cmd, &loader, reference, args)
+			if err != nil {
+				return nil, err
+			}
+			job, err := prepare(&draft, &loader, args)
+			folder.note(&loader.Log)
+			return job, folder.explain(err)
+		})
 		return err
 	}
 	return cmd

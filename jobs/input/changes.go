@@ -78,9 +78,9 @@ func ReadChanges(l *Loader, want Molecules, paths ...string) (*Changes, error) {
 
 // HoldsChanges reports whether ReadChanges has something to read at path. It
 // looks at the header alone, and never at standard input, which it would use up.
-func HoldsChanges(l *Loader, want Molecules, path string) bool {
+func HoldsChanges(l *Loader, want Molecules, path string) (holds bool) {
 	sources, err := resultSources([]string{path}, want, changeTables)
-	return err == nil && peek(l, sources[0].path, isChanges)
+	return err == nil && peek(l, sources[0].path, func(f *file) { holds = isChanges(f) }) == nil && holds
 }
 
 // isChanges reports whether the header names a column of log fold changes.

@@ -116,19 +116,20 @@ func readSources[T any](l *Loader, sources []source, read func(*file, source) (T
 	return readAll(l, paths, func(f *file) (T, error) { return read(f, sources[slices.Index(paths, f.path)]) })
 }
 
-// peek tests the first rows of a file, and logs nothing. It is false for a file that can be read only once.
-func peek(l *Loader, path string, test func(*file) bool) bool {
+// peek shows a file to look, and logs nothing. It refuses one that can be read only once.
+func peek(l *Loader, path string, look func(*file)) error {
 	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
-		return false
+		return errors.New("it is no plain file")
 	}
 	r, err := table.Open(path, nil)
 	if err != nil {
-		return false
+		return err
 	}
 	defer r.Close()
 	own := *l
 	own.Log = record.Log{}
-	return test(&file{r, &own, path})
+	look(&file{Reader: r, Loader: &own, path: path})
+	return nil
 }
 
 // The rows that count in a table of results.
