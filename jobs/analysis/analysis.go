@@ -4,6 +4,7 @@ package analysis
 
 import (
 	"mirgrid/jobs"
+	"mirgrid/jobs/analysis/differential"
 	"mirgrid/jobs/analysis/enrich"
 	"mirgrid/jobs/analysis/evaluate"
 	"mirgrid/jobs/analysis/infer"
@@ -21,6 +22,7 @@ import (
 
 // All is every analysis of this build.
 var All = []jobs.Analysis{
+	differential.Analysis,
 	infer.Analysis,
 	evaluate.Analysis,
 	signature.Analysis,

@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
 
@@ -51,4 +52,33 @@ func (g Groups) Methods(c Comparison, r Result) string {
 	}
 	return fmt.Sprintf("In the %s matrix, %d %s and %d %s samples were compared by the moderated t-test %s, and the p-values were corrected for the false discovery rate (Benjamini and Hochberg 1995).",
 		c.Matrix, c.Cases, g.Case, c.Controls, g.Control, test)
+}
+
+// Tally counts the features that pass, each way, and names the most significant:
+// "12 of 300 genes (5 up, led by A, B and C; 7 down, led by D, E and F)".
+func (th Thresholds) Tally(r Result) string {
+	const named = 3
+	var up, down []string
+	for _, i := range stat.Order(r.P) {
+		switch {
+		case r.FDR[i] > th.FDR:
+		case r.T[i] > 0:
+			up = append(up, r.Features[i])
+		default:
+			down = append(down, r.Features[i])
+		}
+	}
+	text := report.Comma(len(up)+len(down)) + " of " + report.Count(len(r.Features), r.Noun())
+	if len(up)+len(down) == 0 {
+		return text
+	}
+	return fmt.Sprintf("%s (%s up%s; %s down%s)", text,
+		report.Comma(len(up)), ledBy(up[:min(named, len(up))]), report.Comma(len(down)), ledBy(down[:min(named, len(down))]))
+}
+
+func ledBy(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return ", led by " + english.WordSeries(names, "and")
 }
