@@ -24,6 +24,8 @@ var reportRuns = []struct {
 	{"infer", "infer data/prepared/prostate-mirna.tsv.gz --methods pearson,spearman,clr", 2, true},
 	{"hostile", "infer inputs/hostile-names.tsv --methods pearson,spearman --min-score 0", 2, true},
 	{"studies", "infer data/disease/mir2dis.txt --methods pearson,clr", 2, true},
+	{"differential", "differential --mrna data/expression/thyroid_paired/genes.csv.gz --samples data/expression/thyroid_paired/samples.csv" +
+		" --contrast disease:PTC:NTH --gene-sets data/pathways/c2.cp.kegg.v2022.1.Hs.symbols.gmt", 5, false},
 	{"evaluate", "evaluate data/dream5/DREAM5_NetworkInference_Community_Network1.txt.gz" +
 		" --truth data/dream5/DREAM5_NetworkInference_GoldStandard_Network1.tsv.gz", 2, false},
 	{"signature", "signature out/studies --disease 'hepatocellular carcinoma (HCC)' --disease 'colorectal cancer'", 2, true},

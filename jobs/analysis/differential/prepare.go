@@ -2,6 +2,7 @@ package differential
 
 import (
 	"slices"
+	"strings"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
@@ -39,7 +40,10 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	}
 	o.Cohort.MinSamples = 2 * cohort.MinGroup
 	if o.Along != "" {
-		o.Cohort.Covariates = slices.Concat([]string{o.Along + ":number"}, o.Cohort.Covariates)
+		o.Cohort.Covariates = slices.Concat([]string{o.Along + ":number"}, slices.DeleteFunc(slices.Clone(o.Cohort.Covariates), func(column string) bool {
+			return strings.EqualFold(column, "none") || strings.EqualFold(column, o.Along)
+		}))
+		o.Cohort.Needed = []string{o.Along}
 	}
 
 	job := &Job{Along: o.Along, Thresholds: o.Test.Thresholds}

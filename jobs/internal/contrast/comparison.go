@@ -43,8 +43,8 @@ type Comparison struct {
 	Features int               `json:"features"`
 	Cases    int               `json:"cases"`
 	Controls int               `json:"controls"`
-	// Patients is the number of blocks, or 0.
-	Patients int `json:"patients,omitempty"`
+	// Blocked is set where samples are compared within patients.
+	Blocked bool `json:"blocked,omitempty"`
 	// Terms counts the model's columns of covariates.
 	Terms int  `json:"terms,omitempty"`
 	Voom  bool `json:"voom,omitempty"`
@@ -68,7 +68,7 @@ func New(d *jobs.Draft, l *input.Loader, matrix string, c *cohort.Cohort, model 
 	study := NewStudy(c, model)
 	comparison := Comparison{
 		Matrix: matrix, Study: jobs.Attach(d, study), Features: len(c.Features), Cases: c.Size(cohort.Case), Controls: c.Size(cohort.Control),
-		Patients: len(seq.Distinct(model.Blocks)), Terms: len(model.Covariates), Voom: study.weighted(),
+		Blocked: model.Blocks != nil, Terms: len(model.Covariates), Voom: study.weighted(),
 	}
 	return comparison, comparison.setSurrogates(l, surrogates, model.DF())
 }

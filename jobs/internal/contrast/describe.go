@@ -41,8 +41,8 @@ func (g Groups) Methods(c Comparison, r Result) string {
 		test = "with precision weights for the counts (voom; Smyth 2004, Law et al. 2014)"
 	}
 	var adjusted []string
-	if c.Patients > 0 {
-		adjusted = append(adjusted, report.Count(c.Patients, "patient")+" as blocks")
+	if c.Blocked {
+		adjusted = append(adjusted, "the patients as blocks")
 	}
 	if adjusted = append(adjusted, g.Covariates...); len(r.Surrogates) > 0 {
 		adjusted = append(adjusted, report.Count(len(r.Surrogates), "surrogate variable")+" (Leek and Storey 2007)")

@@ -5,9 +5,9 @@ package contrast
 
 import (
 	"context"
-	"math"
 	"slices"
 
+	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/storage"
@@ -15,7 +15,7 @@ import (
 
 // Model returns the model of cases against controls. Every sample must be one or the other.
 func Model(d cohort.Design) linear.Design {
-	model := linear.Design{Tested: d.Group}
+	model := linear.Design{Blocks: d.Blocks(), Tested: d.Group}
 	for _, v := range d.Covariates {
 		model = model.With(v.Terms()...)
 	}
@@ -33,7 +33,7 @@ type Study struct {
 
 // NewStudy returns the values of a cohort, with a model of its samples.
 func NewStudy(c *cohort.Cohort, model linear.Design) Study {
-	return Study{Features: c.Features, Samples: c.Samples, Values: c.Values, Design: model}
+	return Study{Features: c.Features, Samples: c.Samples, Values: c.Values, SizeFactors: c.SizeFactors, Design: model}
 }
 
 // Rows returns each feature's values.
@@ -48,15 +48,13 @@ func (s Study) weighted() bool { return s.SizeFactors != nil && len(s.Features) 
 
 // Test tests every feature under a model, which is the study's or a variant of it.
 func (s Study) Test(ctx context.Context, model linear.Design) (linear.Fit, error) {
-	rows := s.Rows()
 	if !s.weighted() {
-		return linear.Trend(ctx, rows, model)
+		return linear.Trend(ctx, s.Rows(), model)
 	}
-	for i, row := range rows {
-		rows[i] = make([]float64, len(row))
-		for sample, value := range row {
-			rows[i][sample] = (math.Exp(value*math.Ln2) - 1) * s.SizeFactors[sample]
-		}
+	c := cohort.Cohort{Matrix: input.Matrix{Features: s.Features, Samples: s.Samples, Values: s.Values}, SizeFactors: s.SizeFactors}
+	counts := make([][]float64, len(s.Features))
+	for i := range counts {
+		counts[i] = c.Counts(i)
 	}
-	return linear.Voom(ctx, rows, s.SizeFactors, model)
+	return linear.Voom(ctx, counts, s.SizeFactors, model)
 }
