@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	// aside is a flag in brackets, or a closing clause that advises one.
-	aside = regexp.MustCompile(` \(--[a-z-]+\)|; [^;]*--[a-z].*`)
+	aside  = regexp.MustCompile(` \(--[a-z-]+\)`)
+	advice = regexp.MustCompile(`; [^;]*--[a-z][^;]*`)
 	// diagnosis is a note that says how well tables fit, or warns, and tells of no step taken.
 	diagnosis = regexp.MustCompile(`^([\d,]+ of [\d,]+ |found |read the columns |skipped .*line)`)
 	deed      = regexp.MustCompile(`^([a-z]+ed|chose|gave|kept|left|made|read|set|took) `)
@@ -78,7 +78,7 @@ func splitNote(note record.Note) (subject, text string) {
 			subject = "the " + flag + " input"
 		}
 	}
-	return subject, aside.ReplaceAllString(text, "")
+	return subject, advice.ReplaceAllString(aside.ReplaceAllString(text, ""), "")
 }
 
 // narrate joins clauses, and gives each the subject and verb that it lacks.

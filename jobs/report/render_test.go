@@ -69,13 +69,13 @@ func TestTheMethodsTellTheWholeRun(t *testing.T) {
 	log.NoteItems("m.tsv", "dropped", "feature", "with one value", []string{"ACTB", "GAPDH"})
 	log.Notef("--targets trrust.tsv: 40 of 200 edges are between measured molecules")
 	log.Notef("--targets trrust.tsv: dropped 9 rows of other species (--species)")
-	log.Notef("m.tsv: took log2(x + 1); --transform none keeps the values")
+	log.Notef("m.tsv: kept 3 rows; took log2(x + 1) (--transform); --features rows turns the table")
 	log.Notef("comparing 20 tumour with 20 normal samples")
 	log.AddFiles(record.File{Path: "/home/me/m.tsv", SHA256: "9f86"}, record.File{Path: "tables/trrust.tsv", SHA256: "60a3"})
 	got := methodsText(Page{Methods: "Pairs were ranked."}, Run{Analysis: "infer", Version: "1.0", Inputs: log})
 	want := []string{
 		"The analysis was run with the infer command of mirgrid 1.0. " +
-			"For m.tsv, there were 12 features × 40 samples; we dropped 2 features with one value and took log2(x + 1). " +
+			"For m.tsv, there were 12 features × 40 samples; we dropped 2 features with one value, kept 3 rows, and took log2(x + 1). " +
 			"For trrust.tsv, we dropped 9 rows of other species. We compared 20 tumour with 20 normal samples.",
 		"Pairs were ranked.", "The inputs were m.tsv (SHA-256 9f86) and trrust.tsv (SHA-256 60a3).",
 	}

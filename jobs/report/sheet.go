@@ -14,7 +14,7 @@ import (
 // Files writes the named file of a result to w.
 type Files func(name string, w io.Writer) error
 
-// These limits keep the page of a network of 4,000 features under 15 MB.
+// These limits keep a page to about 15 MB.
 const (
 	// heldCells is the most cells of a table that a page holds whole.
 	heldCells = 6_000_000

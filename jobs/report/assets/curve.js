@@ -18,9 +18,17 @@ function curvePath([from, first, second, to], end, size) {
   return `M${text(from)}C${text(first)} ${text(second)} ${text(to)}${end === "arrow" ? head(0.45) : end === "tee" ? head(Math.PI / 2) : ""}`;
 }
 
-// curvePoints returns points along a curve, about two pixels apart.
-function curvePoints([a, b, c, d]) {
-  const along = (axis, t) => (1 - t) ** 3 * a[axis] + 3 * (1 - t) ** 2 * t * b[axis] + 3 * (1 - t) * t ** 2 * c[axis] + t ** 3 * d[axis];
-  const steps = Math.min(500, Math.ceil(Math.hypot(d.x - a.x, d.y - a.y) / 2) + 20);
-  return d3.range(steps + 1).map((i) => ({ x: along("x", i / steps), y: along("y", i / steps) }));
+function pointAlong([a, b, c, d], t) {
+  const along = (axis) => (1 - t) ** 3 * a[axis] + 3 * (1 - t) ** 2 * t * b[axis] + 3 * (1 - t) * t ** 2 * c[axis] + t ** 3 * d[axis];
+  return { x: along("x"), y: along("y") };
+}
+
+// distanceToCurve takes the curve for a chain of short straight lines.
+function distanceToCurve(curve, x, y) {
+  const pieces = 20, points = d3.range(pieces + 1).map((i) => pointAlong(curve, i / pieces));
+  return d3.min(d3.pairs(points), ([from, to]) => {
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const share = Math.max(0, Math.min(1, ((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy)));
+    return Math.hypot(from.x + share * dx - x, from.y + share * dy - y);
+  });
 }

@@ -122,7 +122,7 @@ class Scene {
 
   // linkNear returns the link that passes closest to a point, if that is within a fingertip.
   linkNear([x, y]) {
-    const distance = (link) => d3.min(curvePoints(link.curve), (p) => Math.hypot(p.x - x, p.y - y));
+    const distance = (link) => distanceToCurve(link.curve, x, y);
     const nearest = d3.least(this.links, distance);
     return nearest && distance(nearest) <= 7 ? nearest : null;
   }
