@@ -107,13 +107,15 @@ class Scene {
       [mark.x, mark.y] = [mark.x + dx / this.view.k, mark.y + dy / this.view.k];
       this.paint();
     }));
-    this.field.on("click", (event) => {
-      const mark = event.target.closest(".node, .name");
-      if (mark) return onNode(d3.select(mark).datum().node);
-      const link = this.linkNear(d3.pointer(event, this.svg));
-      this.linkLayer.selectAll("path").classed("picked", (other) => other === link);
-      onEdge(link?.edge);
-    });
+    // Where edges run close together, the one that a click would open stands out under the pointer.
+    const markAt = (event) => event.target.closest(".node, .name");
+    const highlight = (event, className) => {
+      const link = markAt(event) ? null : this.linkNear(d3.pointer(event, this.svg));
+      this.linkLayer.selectAll("path").classed(className, (other) => other === link);
+      return link;
+    };
+    this.field.on("mousemove mouseleave", (event) => this.field.classed("over-edge", Boolean(highlight(event, "hovered"))));
+    this.field.on("click", (event) => (markAt(event) ? onNode(d3.select(markAt(event)).datum().node) : onEdge(highlight(event, "picked")?.edge)));
   }
 
   zoomBy(factor) {
