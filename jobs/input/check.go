@@ -66,6 +66,9 @@ func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 		if c.Kind = o.As; o.As == "" {
 			c.Kind = kindOf(f)
 		}
+		if f.producer.kind == c.Kind {
+			f.notef("it has the layout of %s", f.producer.name)
+		}
 		return kinds[slices.Index(Kinds(), c.Kind)].read(f, o)
 	})
 	if c.Notes = l.Log.Notes[before:]; err == nil {
@@ -98,6 +101,11 @@ var kinds = []kind{
 			return "", err
 		}
 		return record.Count(len(t.Rows), "sample") + "; columns " + record.FirstOf(t.Header, 30), nil
+	}},
+	{"changes", "table of changes", func(f *file, _ CheckOptions) (string, error) {
+		rows, err := readChangeRows(f, GenesOrMiRNAs)
+		significant := seq.CountFunc(rows, func(c change) bool { return c.fdr <= 0.05 })
+		return fmt.Sprintf("%s, %d with an adjusted p of 0.05 or less", record.Count(len(rows), "row"), significant), err
 	}},
 	{"list", "list", func(f *file, _ CheckOptions) (string, error) {
 		list, err := readList(f)
@@ -177,6 +185,10 @@ func checkMatrix(f *file, o CheckOptions) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if len(g.Samples) == 1 {
+		f.Notef("sample %s; an analysis takes it with the other samples' files, or their folder", record.Brief(g.Samples[0]))
+		return g.Shape(), nil
+	}
 	raw, err := assemble(f.Loader, []*RawMatrix{g}, o.Matrix)
 	if err != nil {
 		return "", err
@@ -213,12 +225,12 @@ func checkLinks(kind linkKind, source, target string) func(*file, CheckOptions) 
 
 func summarise(s *Links, source, target string) string {
 	var signs [BothSigns + 1]int
-	validated, cited := 0, 0
+	validated, cited, scored := 0, 0, false
 	for _, link := range s.Links {
 		if signs[link.Sign()]++; link.Mark&Validated != 0 {
 			validated++
 		}
-		cited += min(len(link.PMIDs), 1)
+		cited, scored = cited+min(len(link.PMIDs), 1), scored || link.Score > 0
 	}
 	text := fmt.Sprintf("%s of %s and %s", record.Count(len(s.Links), "pair"), record.Count(len(s.Sources), source), record.Count(len(s.Targets), target))
 	if signs[Unsigned] < len(s.Links) {
@@ -226,6 +238,9 @@ func summarise(s *Links, source, target string) string {
 	}
 	if validated > 0 {
 		text += "; validated"
+	}
+	if scored {
+		text += "; with site scores"
 	}
 	if cited > 0 {
 		text += "; with PMIDs"

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -49,9 +50,12 @@ func headerKey(header string) string {
 	}, header)
 }
 
-// override returns the header or number that --column gives a role in a file.
-func (f *file) override(role string) string { return override(f.Loader, f.path, role) }
+// override returns the header or number that --column, or else the file's producer, gives a role.
+func (f *file) override(role string) string {
+	return cmp.Or(override(f.Loader, f.path, role), f.producer.columns[role])
+}
 
+// override returns the header or number that --column gives a role in a file.
 func override(l *Loader, path, role string) string {
 	found := ""
 	for _, c := range l.Columns {
@@ -67,7 +71,7 @@ func override(l *Loader, path, role string) string {
 }
 
 // place finds the columns that a row names, and reports whether all that are needed are among them.
-func place(l *Loader, path string, columns []Column, header []string) (at []int, found int, complete bool) {
+func place(override func(role string) string, columns []Column, header []string) (at []int, found int, complete bool) {
 	keys := make([]string, len(header))
 	for i, cell := range header {
 		keys[i] = headerKey(cell)
@@ -80,7 +84,7 @@ func place(l *Loader, path string, columns []Column, header []string) (at []int,
 		}
 	}
 	for c, column := range columns {
-		given := override(l, path, column.Role)
+		given := override(column.Role)
 		if n, err := strconv.Atoi(given); err == nil && n > 0 {
 			at[c] = n - 1
 		}
@@ -103,7 +107,7 @@ func namedLayout(f *file, columns []Column) (*layout, bool) {
 	dataSeen := false // one name alone may be a gene's, such as TF, unless no data come before it
 	for i, row := range f.Head[:min(len(f.Head), maxPreamble)] {
 		preamble := i < first || row.IsComment()
-		if _, found, complete := place(f.Loader, f.path, columns, row.Cells); complete && (found > 1 || found == 1 && !dataSeen && !preamble) {
+		if _, found, complete := place(f.override, columns, row.Cells); complete && (found > 1 || found == 1 && !dataSeen && !preamble) {
 			return newLayout(f, columns, i, true), true
 		}
 		dataSeen = dataSeen || !preamble && slices.ContainsFunc(row.Cells, func(cell string) bool {
@@ -122,7 +126,7 @@ func newLayout(f *file, columns []Column, start int, hasHeader bool) *layout {
 	if hasHeader && y.isShortHeader() {
 		y.header.Cells = slices.Concat([]string{""}, y.header.Cells) // R's row names have no header
 	}
-	y.at, _, _ = place(f.Loader, f.path, columns, y.header.Cells)
+	y.at, _, _ = place(f.override, columns, y.header.Cells)
 	return y
 }
 
@@ -132,7 +136,7 @@ func findLayout(f *file, columns []Column) (*layout, error) {
 	if !ok {
 		start := firstFullRow(f.Head)
 		row, below := f.Head[start], f.Head[start+1:]
-		_, found, _ := place(f.Loader, f.path, columns, row.Cells)
+		_, found, _ := place(f.override, columns, row.Cells)
 		y = newLayout(f, columns, start, found > 1 || (found == 1 || standsOut(row, below)) && !recurs(row, below))
 	}
 	width := max(usualWidth(y.rows), len(y.header.Cells))
@@ -283,12 +287,12 @@ func recurs(row table.Row, below []table.Row) bool {
 
 // each visits the rows of data, without comments, totals and repeats of the header.
 func (y *layout) each(f *file, visit func(table.Row) error) error {
-	width := len(y.header.Cells)
+	width, counts := len(y.header.Cells), f.producer.rowTest(y.header.Cells)
 	return f.Each(y.from, func(row table.Row) error {
 		switch {
 		case row.Line%(1<<20) == 0 && leastTotal(row.Line, f.Progress()) > MaxRows, row.Line > MaxRows:
 			return errTooManyRows
-		case row.IsComment(), width > 0 && slices.Equal(row.Cells, y.header.Cells), isTotal(row.Cells[0]):
+		case row.IsComment(), width > 0 && slices.Equal(row.Cells, y.header.Cells), isTotal(row.Cells[0]), counts != nil && !counts(row):
 			return nil
 		case f.Sep != '\t' && width > 0 && len(row.Cells) > width && table.Filled(row.Cells[width:]) > 0:
 			return fmt.Errorf("line %d has %d cells, but the header has %d; put quotes around a cell that holds %q", row.Line, len(row.Cells), width, f.Sep)

@@ -33,6 +33,16 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 		return nil, err
 	}
 	across := seq.Pick(append(y.header.Cells, make([]string, y.width)...), y.numeric)
+	for k, i := range y.numeric {
+		if sample, measured := y.samples[i]; measured {
+			across[k] = sample
+		}
+	}
+	if y.counts || f.producer.counts {
+		g.named = Counts
+	} else if slices.ContainsFunc(f.Head[:min(len(f.Head), maxPreamble)], namesCycles) {
+		g.named = Ct
+	}
 	transposed := o.Features == "columns" || o.Features == "auto" && featuresAreColumns(y, across)
 	nouns := [2]string{"feature", "sample"}
 	if transposed {
@@ -49,11 +59,14 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 	for k := range columns.places {
 		columns.places[k]++
 	}
+	for i, name := range rows.names {
+		rows.names[i] = f.producer.clean(name)
+	}
 	if y.label < 0 {
 		nameByPlace(f, rows, nouns[0])
 	}
-	if len(across) == 1 && !transposed && (across[0] == "" || slices.Contains(measures, headerKey(across[0]))) {
-		across[0] = fileTitle(f.path) // one sample's counts, to be joined with others
+	if len(across) == 1 && !transposed && across[0] == "" {
+		across[0] = sampleOfFile(f.path) // one sample's counts, to be joined with others
 	} else if y.header.Cells == nil {
 		nameByPlace(f, columns, nouns[1])
 	}
@@ -68,34 +81,11 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 	if isXenaMiRNA(y, g) {
 		zeroMissing(f.Loader, g)
 	}
-	if sortFeatures(f.Loader, g, rows, g.holdsReads(o.Transform)); len(g.Features) == 0 {
+	if sortFeatures(f.Loader, g, rows, g.holdsReads(o.Transform) && !f.producer.copies); len(g.Features) == 0 {
 		return nil, errors.New("no feature has a name; if the names are in another column, give --column feature=NUMBER")
 	}
 	return g, nil
 }
-
-// featuresAreColumns reports whether the names show the samples to be in rows.
-func featuresAreColumns(y *matrixLayout, across []string) bool {
-	if y.label < 0 {
-		return names.Share(across, names.IsSample) < 0.5
-	}
-	down, corner := columnValues(y.rows, y.label), headerKey(y.header.Cell(y.label))
-	featuresAcross, featuresDown := names.Share(across, names.IsFeature), names.Share(down, names.IsFeature)
-	samplesAcross, samplesDown := names.Share(across, names.IsSample), names.Share(down, names.IsSample)
-	switch {
-	case featuresAcross > 0 && featuresDown == 0 && samplesAcross < 0.5:
-		return featuresAcross > 0.05 || samplesDown > 0.5 || names.Share(across, names.MayBeSymbol) > 0.8 && len(across) > 100
-	case featuresDown > 0 || samplesAcross >= 0.2 || featureHeader.MatchString(corner):
-		return false
-	}
-	// Xena heads its column of genes "sample", so that word counts only over names that are no genes.
-	return samplesDown >= 0.5 || sampleHeader.MatchString(corner) &&
-		names.Share(across, names.MayBeSymbol) > 0.8 && names.Share(down, names.MayBeSymbol) < 0.5
-}
-
-var featureHeader = regexp.MustCompile(`gene|mir|probe|protein|feature|symbol|transcript`)
-
-var sampleHeader = regexp.MustCompile(`^((sample|patient|subject)s?(id|name|barcode)?|barcode|geoaccession|run|array)$`)
 
 // axis is the names along one side of a file, and where each stands.
 type axis struct {
@@ -144,7 +134,7 @@ func (a axis) sorted() []int {
 }
 
 // summaryRow is the name of a row that sums up the others, or of the reads that no feature has.
-var summaryRow = regexp.MustCompile(`^((?i:(grand )?totals?:?)|Sum|Mean|Average|sum|mean|average|SUM|__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous))$`)
+var summaryRow = regexp.MustCompile(`^((?i:(grand )?totals?:?)|Sum|Mean|Average|sum|mean|average|SUM|__[A-Za-z_]+|N_(unmapped|multimapping|noFeature|ambiguous))$`)
 
 func sortSamples(l *Loader, g *RawMatrix, a axis) error {
 	var order []int

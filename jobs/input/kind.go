@@ -18,10 +18,17 @@ func kindOf(f *file) string {
 		return "mirbase"
 	case names.IsAccession(first.Cells[0]) && len(first.Cells) == 2 && strings.HasSuffix(first.Cells[1], ";"):
 		return "aliases"
+	case f.producer.kind != "":
+		return f.producer.kind
 	case isGMT(f):
 		return "gene-sets"
 	}
-	if kind := kindByHeader(f); kind != "" {
+	switch kind := kindByHeader(f); {
+	case kind != "study" && isSheet(f):
+		return "samples"
+	case kind == "" && isChanges(f):
+		return "changes"
+	case kind != "":
 		return kind
 	}
 	return kindByContent(f)
@@ -36,7 +43,7 @@ func kindByHeader(f *file) string {
 		columns []Column
 	}{
 		{"families", familyColumns}, {"snps", snpColumns}, {"chemicals", chemicalTable}, {"diseases", diseaseTable},
-		{"pathway-edges", pathwayColumns}, {"ppi", []Column{{Role: "gene1"}, {Role: "gene2"}, {Role: "annotation"}}},
+		{"pathway-edges", pathwayColumns},
 		{"edges", []Column{{Role: "source"}, {Role: "target"}}}, {"tf-mirna", tfMiRNATable}, {"targets", targetTable}, {"tf-gene", tfGeneTable},
 	} {
 		y, ok := namedLayout(f, k.columns)
@@ -51,7 +58,31 @@ func kindByHeader(f *file) string {
 	return ""
 }
 
-var sheetHeader = regexp.MustCompile(`^(group|condition|patient|subtype|treatment|tissue|sex|gender|age|batch|status|class|type|cellline|stage|osdays)$`)
+// sheetHeader is a header over what is known of a sample, without case and punctuation.
+var sheetHeader = regexp.MustCompile(`^(group|condition|patient(id)?|subject|donor|subtype|treatment|tissue|genotype|disease|diagnosis|sex|gender|age|batch|` +
+	`class|type|code|cellline|stage|grade|rep(licate)?|litter|time(point)?|event|(os|dfs|pfs|pfi|dss)(time|days|months|event)?|.*status|daysto.*)$`)
+
+// isSheet reports whether the rows are samples and the columns describe them.
+func isSheet(f *file) bool {
+	y := newLayout(f, nil, firstFullRow(f.Head), true)
+	header, first := y.header.Cells, 0
+	if len(header) > 2 && countsRows(y.values(0)) {
+		first = 1
+	}
+	if len(header) < 2 || names.Share(header, names.IsFeature) >= 0.2 || names.Share(header, isSampleName) > 0.3 || y.share(first, names.IsFeature) > 0 {
+		return len(header) == 2 && isSampleName(header[0]) && y.share(0, names.IsSample) > 0.5 && y.share(1, table.IsNumber) < 1 // with no header
+	}
+	describing := seq.Where(len(header), func(i int) bool { return i > first && sheetHeader.MatchString(headerKey(header[i])) })
+	measured := seq.Where(len(header), func(i int) bool { return !slices.Contains(describing, i) && y.share(i, table.IsNumber) > 0.5 })
+	ids := y.values(first)
+	switch {
+	case len(measured) > 10 && 3*len(measured) > 2*len(header), featureHeader.MatchString(headerKey(header[first])):
+		return false
+	case sampleHeader.MatchString(headerKey(header[first])) || y.share(first, names.IsSample) >= 0.5:
+		return len(describing) > 0 || 2*len(measured) < len(header)-1
+	}
+	return len(describing) > 0 && len(seq.Distinct(ids)) == len(ids) && len(measured) <= len(describing)+first+1
+}
 
 func kindByContent(f *file) string {
 	start := firstFullRow(f.Head)
@@ -67,9 +98,6 @@ func kindByContent(f *file) string {
 	switch {
 	case width == 1 || len(y.rows) == 1 && !slices.ContainsFunc(first, table.IsNumber):
 		return "list"
-	case names.Share(first, names.IsFeature) < 0.2 && !mostly(0, names.IsFeature) && (width == 2 && mostly(0, names.IsSample) ||
-		slices.ContainsFunc(first, func(h string) bool { return sheetHeader.MatchString(headerKey(h)) }) && (mostly(0, names.IsSample) || sampleHeader.MatchString(headerKey(first[0])))):
-		return "samples"
 	case width < 12 && anyColumn(isPMID) && anyColumn(isSignWord):
 		if anyColumn(names.IsMiRNA) {
 			return "tf-mirna"
@@ -77,11 +105,12 @@ func kindByContent(f *file) string {
 		return "tf-gene"
 	case width < 12 && anyColumn(isPMID) && anyColumn(names.IsMiRNA) && anyColumn(func(cell string) bool { return strings.Contains(cell, " ") }):
 		return "diseases"
-	case mostly(0, isMiRNAOrSeed) && repeats(0) && mostly(1, names.MayBeSymbol) && !mostly(1, names.IsMiRNA):
+	case mostly(0, isMiRNAOrSeed) && repeats(0) && mostly(1, mayBeName) && !mostly(1, names.IsMiRNA):
 		return "targets"
 	case edgeHeader, width <= 3 && holdsNodes(0) && holdsNodes(1) && (repeats(0) || repeats(1) || !mostly(1, table.IsNumber) && mostly(1, names.MayBeSymbol)):
 		return "edges"
-	case width > 2 && slices.ContainsFunc(y.rows, isNumericRow), slices.ContainsFunc(first[1:], isSampleName):
+	case width > 2 && slices.ContainsFunc(y.rows, isNumericRow), slices.ContainsFunc(first[1:], isSampleName),
+		width == 2 && mostly(1, table.IsNumber) && !mostly(0, table.IsNumber):
 		return "matrix"
 	}
 	return "table"

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +26,9 @@ var (
 		"species", "species mirna", "organism", "species id", "gene tax id", "taxon", "tax id"}}
 	targetSpeciesColumn = Column{Role: "target-species", Optional: true, Headers: []string{"species target gene"}}
 	supportColumn       = Column{Role: "support", Optional: true, Headers: []string{"support type"}}
-	miRTarBaseColumn    = Column{Role: "mirtarbase id", Optional: true}
+	evidenceColumn      = Column{Role: "evidence", Optional: true}
+	stimulationColumn   = Column{Role: "activates", Optional: true, Headers: []string{"consensus stimulation", "is stimulation"}}
+	inhibitionColumn    = Column{Role: "represses", Optional: true, Headers: []string{"consensus inhibition", "is inhibition"}}
 )
 
 // or returns the column with further headers.
@@ -40,13 +41,15 @@ func (c Column) or(headers ...string) Column {
 type linkKind []Column
 
 var (
-	tfGeneTable   = linkKind{tfColumn, {Role: "gene", Headers: slices.Concat([]string{"target gene", "target genesymbol", "target symbol", "target"}, geneColumn.Headers)}, signColumn, pmidColumn, speciesColumn}
-	tfMiRNATable  = linkKind{tfColumn.or("gene"), mirnaColumn.or("target"), signColumn, pmidColumn, speciesColumn}
+	tfGeneTable = linkKind{tfColumn, {Role: "gene", Headers: slices.Concat([]string{"target gene", "target genesymbol", "target symbol", "target"}, geneColumn.Headers)},
+		signColumn, stimulationColumn, inhibitionColumn, pmidColumn, speciesColumn}
+	tfMiRNATable  = linkKind{tfColumn.or("gene"), mirnaColumn.or("target"), signColumn, stimulationColumn, inhibitionColumn, pmidColumn, speciesColumn}
 	diseaseTable  = linkKind{mirnaColumn, diseaseColumn, signColumn, pmidColumn, speciesColumn}
 	chemicalTable = linkKind{mirnaColumn, chemicalColumn, signColumn, pmidColumn, speciesColumn}
 	ppiTable      = linkKind{
 		{Role: "protein1", Headers: []string{"gene1", "official symbol interactor a", "symbol1", "symbol a", "gene a", "protein a", "interactor a", "node1", "source", "from"}},
 		{Role: "protein2", Headers: []string{"gene2", "official symbol interactor b", "symbol2", "symbol b", "gene b", "protein b", "interactor b", "node2", "target", "to"}},
+		{Role: "species", Optional: true}, targetSpeciesColumn,
 	}
 )
 
@@ -95,30 +98,20 @@ func readLinkTable(f *file, kind linkKind) (*linkRows, error) {
 	return readLinks(f, y, 0)
 }
 
-// readLinks reads the rows of the chosen species, without miRTarBase's non-functional ones.
+// readLinks reads the rows of the chosen species, without those whose experiment found no effect.
 func readLinks(f *file, y *layout, mark Mark) (*linkRows, error) {
 	t := &linkRows{from: f}
-	pmids, sign, support := pmidReader{column: y.find("pmid")}, y.find("sign"), y.find("support")
+	pmids, support, marks := pmidReader{column: y.find("pmid")}, y.find("support"), newMarkReader(y, mark)
 	species, scores := newSpeciesFilter(f.Loader, y), newScoreReader(f, y)
-	signs := map[string]Sign{}
 	refuted := 0
 	err := eachWhole(f, y, func(row table.Row) error {
-		if !species.keeps(row) {
-			return nil
-		}
-		if kind := row.Cell(support); len(kind) > 3 && strings.EqualFold(kind[:3], "non") {
+		switch kind := strings.ToLower(row.Cell(support)); {
+		case !species.keeps(row):
+		case strings.HasPrefix(kind, "non") && kind != "none" || kind == "negative":
 			refuted++
-			return nil
+		default:
+			t.add(row.Cells[y.at[0]], f.producer.clean(row.Cells[y.at[1]]), Link{Mark: marks.read(row), Score: scores.read(row), PMIDs: pmids.read(row)})
 		}
-		var s Sign
-		if word := row.Cell(sign); word != "" {
-			var known bool
-			if s, known = signs[word]; !known {
-				s = signOf(word)
-				signs[word] = s
-			}
-		}
-		t.add(row.Cells[y.at[0]], row.Cells[y.at[1]], Link{Mark: mark | Mark(s), Score: scores.read(row), PMIDs: pmids.read(row)})
 		return nil
 	})
 	if err != nil {
@@ -126,7 +119,7 @@ func readLinks(f *file, y *layout, mark Mark) (*linkRows, error) {
 	}
 	pmids.report(f)
 	if refuted > 0 {
-		f.notef("dropped %s", record.Count(refuted, "non-functional row"))
+		f.notef("dropped %s", record.Count(refuted, "non-functional or negative row"))
 	}
 	for c, side := range []*numbering{&t.sources, &t.targets} {
 		if y.columns[c].Role == "mirna" && len(species.columns) > 0 && mark == 0 {
@@ -137,28 +130,4 @@ func readLinks(f *file, y *layout, mark Mark) (*linkRows, error) {
 	}
 	noteDates(f.Loader, f.path, slices.DeleteFunc(slices.Concat(t.sources.names, t.targets.names), isNoDate))
 	return t, species.report(f, len(t.rows))
-}
-
-var (
-	repressing = regexp.MustCompile(`^(-1(\.0)?|-|-\||down.*|under.*|low(er)?|reduced)$|repress|inhibit|suppress|silenc|decreas|down.?reg|under.?exp|^negative( regulation)?$`)
-	activating = regexp.MustCompile(`^(\+?1(\.0)?|\+|->|up.*|over.*|high(er)?|elevated)$|activat|induc|stimulat|increas|up.?reg|over.?exp|^positive( regulation)?$`)
-)
-
-// signOf reads a direction in any of the public tables' spellings. A remark on
-// a loop, as in "Activation, negative regulatory loop", gives none.
-func signOf(word string) Sign {
-	word = strings.ToLower(strings.ReplaceAll(word, "−", "-"))
-	var s Sign
-	if repressing.MatchString(word) {
-		s |= Represses
-	}
-	if activating.MatchString(word) {
-		s |= Activates
-	}
-	return s
-}
-
-func isSignWord(cell string) bool {
-	word := strings.ToLower(cell)
-	return len(cell) < 24 && (signOf(word) != Unsigned || word == "unknown" || strings.HasPrefix(word, "regulation"))
 }

@@ -82,7 +82,8 @@ func readAll[T any](l *Loader, paths []string, read func(*file) (T, error)) ([]T
 type file struct {
 	*table.Reader
 	*Loader
-	path string
+	path     string
+	producer producer
 }
 
 // notef adds a sentence about the file to the log.
@@ -122,7 +123,7 @@ func readOne[T any](l *Loader, path string, read func(*file) (T, error)) (result
 	for _, note := range r.Notes() {
 		l.Notef("%s: %s", record.Label(path), note)
 	}
-	if result, err = read(&file{r, l, path}); err != nil {
+	if result, err = read(&file{r, l, path, findProducer(r.Head)}); err != nil {
 		return result, err
 	}
 	identity, err := r.Identify(path)

@@ -24,13 +24,16 @@ type matrixLayout struct {
 	fallback int   // the column that names a row whose label is missing, or -1
 	numeric  []int // the columns of the matrix
 	numbers  table.Numbers
+	samples  map[int]string       // by column, where the headers name a measure too
+	counts   bool                 // whether the headers say that the values are reads
+	keeps    func(table.Row) bool // which rows count, or nil for all
 }
 
 var (
 	// idHeader is a header over the names of rows.
 	idHeader = regexp.MustCompile(`^(|x|v1|unnamed0|index|row|rownames?|name|ids?|idref|hybridizationref|compositeelementref|trackingid|` +
 		`(entrez|ensembl|ncbi|hugo|hgnc)?(gene|mirna|mir|microrna|probe|probeset|feature|transcript|sample|patient|subject|symbol|entrez|ensembl)s?(id|name|symbol)?)$`)
-	symbolHeader = regexp.MustCompile(`^((hugo|hgnc|gene|mgi)?symbol|(external)?genename|geneshortname|mirna|mirnaid|mirnaname)$`)
+	symbolHeader = regexp.MustCompile(`^((hugo|hgnc|gene|mgi)?symbol|(external)?genename|geneshortname|description|mirna|mirnaid|mirnaname)$`)
 	// annotationHeader is a header over numbers that are not measurements.
 	annotationHeader = regexp.MustCompile(`^((entrez|ncbi)(gene)?(id)?|geneid|locusid|probe(set)?id|id|index|unnamed0|taxid|(gene|transcript|effective)?length|width|` +
 		`chr|chrom|chromosome|chromosomename|(gene|tx|chrom)?(start|end|stop)(position)?|position|strand|gc|gccontent|gweight|` +
@@ -77,6 +80,9 @@ func findMatrixLayout(f *file) (*matrixLayout, error) {
 		return nil, errNoRows
 	}
 	kept := chooseHeader(f, y, headers)
+	if y.keeps = f.producer.rowTest(y.header.Cells); y.keeps != nil {
+		y.rows = slices.DeleteFunc(y.rows, func(r table.Row) bool { return !y.keeps(r) })
+	}
 	if err := chooseColumns(f, y, kept, extraColumns); err != nil {
 		return nil, err
 	}
@@ -137,9 +143,6 @@ func numbersAreNames(rows []table.Row) bool {
 	}) && len(rest) > 4
 }
 
-// measures are what Firehose files give for each sample, best first.
-var measures = []string{"readcount", "rawcount", "rawcounts", "normalizedcount", "count", "counts", "signal"}
-
 // chooseHeader picks the row that names the columns. Where a second row tells
 // several measures of each sample apart, it returns which columns hold the best one.
 func chooseHeader(f *file, y *matrixLayout, headers []table.Row) (kept func(column int) bool) {
@@ -181,130 +184,4 @@ func filledWidth(row table.Row) int {
 		n--
 	}
 	return n
-}
-
-// bestMeasure returns the measure to read, if sub names the measures of each sample in header.
-func bestMeasure(header, sub table.Row) string {
-	samples, kinds := seq.Distinct(header.Cells[1:]), seq.Distinct(sub.Cells[1:])
-	if len(kinds) < 2 || len(samples)*len(kinds) != len(header.Cells)-1 {
-		return ""
-	}
-	for _, measure := range measures {
-		if i := slices.IndexFunc(kinds, func(k string) bool { return headerKey(k) == measure }); i >= 0 {
-			return kinds[i]
-		}
-	}
-	return sub.Cell(1)
-}
-
-// chooseColumns parts the columns into names, annotations and measurements.
-func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int) error {
-	rows := slices.DeleteFunc(slices.Clone(y.rows[:min(len(y.rows), max(24, 20_000/y.width))]), func(r table.Row) bool { return summaryRow.MatchString(r.Cells[0]) })
-	genesAcross := names.Share(y.header.Cells, names.IsFeature) > 0
-	tested := slices.Contains(y.header.Cells, "logFC") || slices.Contains(y.header.Cells, "log2FoldChange")
-	var texts []int
-	var ignored, cells []string
-	for i := range y.width {
-		values, name := columnValues(rows, i), y.header.Cell(i)
-		isGene := genesAcross && name == strings.ToUpper(name) // such as MAX or GC
-		isSample := isSampleName(name)
-		switch {
-		case i == 0 && y.firstIsLabel(values), i > 0 && i <= described,
-			len(values) > 0 && !slices.ContainsFunc(values, table.IsNumber) && !isSample,
-			len(values) > 0 && len(y.numeric) == 0 && names.Share(values, table.IsNumber) < 0.5 && !isSample,
-			name != "" && !isGene && annotationHeader.MatchString(headerKey(name)), tested && statisticHeader.MatchString(name):
-			if kept(i) || len(y.numeric) == 0 {
-				texts = append(texts, i)
-			}
-		case name == "" && len(values) == 0, !kept(i):
-		case name == "" && y.header.Cells != nil:
-			return fmt.Errorf("column %d has numbers but no name on line %d", i+1, y.header.Line)
-		default:
-			if y.numeric = append(y.numeric, i); len(cells) < 20_000 {
-				cells = append(cells, values...)
-			}
-		}
-	}
-	if len(y.numeric) == 0 {
-		return errors.New("it has no column of numbers, so it is not a matrix; `mirgrid check` says what it holds")
-	}
-	if k := slices.IndexFunc(y.numeric, func(i int) bool { return headerKey(y.header.Cell(i)) == measures[0] }); k >= 0 {
-		y.numeric = y.numeric[k : k+1] // one sample, as the GDC gives it
-	}
-	if i := slices.IndexFunc(texts, y.repeatsSamples); i >= 0 && len(texts) > 1 && len(y.numeric) == 1 {
-		return fmt.Errorf("it is a long table, with the samples in column %s and one value a row; give each sample a column, as pivot_wider or pivot does", y.header.Cell(texts[i]))
-	}
-	if err := chooseLabel(f, y, texts); err != nil {
-		return err
-	}
-	for _, i := range texts {
-		if i != y.label && y.header.Cell(i) != "" {
-			ignored = append(ignored, y.header.Cell(i))
-		}
-	}
-	f.noteItems("ignored", "annotation column", "", ignored)
-	y.numbers = f.numbers(f.Dialect, cells)
-	return nil
-}
-
-// repeatsSamples reports whether a column names samples, and some on several rows.
-func (y *matrixLayout) repeatsSamples(column int) bool {
-	values := columnValues(y.rows, column)
-	return sampleHeader.MatchString(headerKey(y.header.Cell(column))) && len(seq.Distinct(values)) < len(values)
-}
-
-// firstIsLabel reports whether the first column names the rows, even if by numbers such as Entrez ids.
-func (y *matrixLayout) firstIsLabel(values []string) bool {
-	switch corner := y.header.Cell(0); {
-	case names.Share(values, table.IsNumber) < 0.9:
-		return true
-	case y.header.Cells == nil:
-		return names.Share(values, isInteger) == 1 && names.Share(columnValues(y.rows, 1), isInteger) < 1
-	case names.IsFeature(corner) || corner == "V1" && y.header.Cell(1) == "V2":
-		return false
-	default:
-		return idHeader.MatchString(headerKey(corner)) ||
-			names.Share(values, isInteger) == 1 && len(seq.Distinct(values)) == len(values) && !strings.ContainsAny(corner, "0123456789")
-	}
-}
-
-// chooseLabel picks the column that names the rows: the one given, else symbols
-// in preference to ids, since the public tables use symbols, else the first.
-func chooseLabel(f *file, y *matrixLayout, texts []int) error {
-	if given := f.override("feature"); given != "" {
-		at, _, _ := place(f.Loader, f.path, []Column{{Role: "feature"}}, y.header.Cells)
-		if y.label = at[0]; y.label < 0 || y.label >= y.width {
-			return fmt.Errorf("--column feature=%s: there is no such column among %s", given, record.FirstOf(y.header.Cells, 8))
-		}
-		y.numeric = slices.DeleteFunc(y.numeric, func(i int) bool { return i == y.label })
-		return nil
-	}
-	isText := func(i int) bool { return names.Share(columnValues(y.rows, i), table.IsNumber) < 0.5 }
-	if len(texts) == 0 || texts[0] > y.numeric[0] && !idHeader.MatchString(headerKey(y.header.Cell(texts[0]))) {
-		return nil
-	}
-	y.label = texts[0]
-	if next := slices.IndexFunc(texts, isText); next > 0 && countsRows(columnValues(y.rows, y.label)) {
-		y.label = texts[next]
-	}
-	ids := columnValues(y.rows, y.label)
-	for _, i := range texts {
-		if i != y.label && isText(i) && symbolHeader.MatchString(headerKey(y.header.Cell(i))) && !symbolHeader.MatchString(headerKey(y.header.Cell(y.label))) &&
-			names.Share(ids, names.IsID) > 0.5 {
-			y.label, y.fallback = i, y.label
-			f.notef("named the features by column %s; choose another with --column feature=HEADER", y.header.Cell(i))
-			break
-		}
-	}
-	return nil
-}
-
-// countsRows reports whether the cells are row numbers, as R and pandas write them.
-func countsRows(cells []string) bool {
-	for i, cell := range cells {
-		if cell != strconv.Itoa(i) && cell != strconv.Itoa(i+1) {
-			return false
-		}
-	}
-	return true
 }

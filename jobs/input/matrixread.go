@@ -121,6 +121,9 @@ func (p *rowParser) parse(records []table.Record) *lineError {
 			}
 			continue
 		}
+		if p.layout.keeps != nil && !p.layout.keeps(table.Row{Cells: p.dialect.Split(nil, record.Text)}) {
+			continue
+		}
 		start := len(p.values)
 		p.values = slices.Grow(p.values, width)
 		row := p.values[start : start+width]

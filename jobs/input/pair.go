@@ -1,8 +1,10 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/internal/seq"
@@ -13,13 +15,14 @@ import (
 // PairSheet returns the places of the samples that a sample sheet lists, and the
 // sheet's rows in the same order. name says whose samples they are.
 func PairSheet(l *Loader, name string, samples []string, sheet *Table) ([]int, *Table, error) {
-	column, pairs, err := sampleColumn(l, samples, sheet)
+	best, err := sampleColumn(l, samples, sheet)
 	if err != nil {
 		return nil, nil, err
 	}
-	listed := sheet.column(column)
+	listed, pairs := sheet.column(best.column), best.pairs
+	by := fmt.Sprintf("%s, column %s", record.Label(sheet.Path), cmp.Or(sheet.Header[best.column], strconv.Itoa(best.column+1)))
 	slices.SortFunc(pairs, func(p, q names.Pair) int { return p.A - q.A })
-	places, rows, err := notePairs(l, pairs, name, samples, record.Label(sheet.Path), listed)
+	places, rows, err := notePairs(l, pairs, name, samples, by, listed)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -35,38 +38,79 @@ func PairSheet(l *Loader, name string, samples []string, sheet *Table) ([]int, *
 	return places, sheet.SelectRows(rows), nil
 }
 
-// sampleColumn returns the sheet's column that names the samples, and its pairs.
-// Naming samples beats naming patients, and then more pairs and more exact names win.
-func sampleColumn(l *Loader, samples []string, sheet *Table) (column int, pairs []names.Pair, err error) {
-	at, _, _ := place(l, sheet.Path, []Column{{Role: "sample", Headers: []string{"sample", "sample id", "sample name"}}}, sheet.Header)
-	if given := override(l, sheet.Path, "sample"); given != "" {
+// pairing is how one column of a sheet pairs with a matrix's samples.
+type pairing struct {
+	column int
+	pairs  []names.Pair
+	// bySample counts the pairs that name a sample and not just its patient.
+	bySample, exact int
+	// labelled is 1 under a header such as "sample", and named 0 for R's and pandas' row numbers.
+	labelled, named int
+}
+
+func (p pairing) merit() []int {
+	return []int{min(p.named, len(p.pairs)), p.bySample, len(p.pairs), p.labelled, p.exact}
+}
+
+func newPairing(samples []string, sheet *Table, column int) pairing {
+	listed, header := sheet.column(column), headerKey(sheet.Header[column])
+	p := pairing{column: column, pairs: names.PairSamples(samples, listed)}
+	for _, pair := range p.pairs {
+		if !pair.ByPatient {
+			p.bySample++
+		}
+		if samples[pair.A] == listed[pair.B] {
+			p.exact++
+		}
+	}
+	if len(p.pairs) > 0 && sampleHeader.MatchString(header) && !names.IsBarcode(samples[p.pairs[0].A]) {
+		p.labelled = 1
+	}
+	if !slices.Contains([]string{"", "x", "1", "unnamed0", "index"}, header) || names.Share(listed, isInteger) < 1 {
+		p.named = 1
+	}
+	return p
+}
+
+// sampleColumn returns the sheet's column that names the samples. Naming samples
+// beats naming patients, and then more pairs win. Row numbers are the last resort.
+// Another column that pairs about as many, but otherwise, leaves it in doubt.
+func sampleColumn(l *Loader, samples []string, sheet *Table) (pairing, error) {
+	given := override(l, sheet.Path, "sample")
+	at, _, _ := place(func(string) string { return given }, []Column{{Role: "sample", Headers: []string{"sample id", "sample name"}}}, sheet.Header)
+	if given != "" {
 		if at[0] < 0 || at[0] >= len(sheet.Header) {
-			return 0, nil, mistake.Errorf("--column sample=%s: %s has only the columns %s", given, record.Label(sheet.Path), record.FirstOf(sheet.Header, 30))
+			return pairing{}, mistake.Errorf("--column sample=%s: %s has only the columns %s", given, record.Label(sheet.Path), record.FirstOf(sheet.Header, 30))
 		}
-		return at[0], names.PairSamples(samples, sheet.column(at[0])), nil
+		return newPairing(samples, sheet, at[0]), nil
 	}
-	column = max(at[0], 0)
-	best := make([]int, 4)
-	for c := range sheet.Header {
-		listed := sheet.column(c)
-		found := names.PairSamples(samples, listed)
-		score := []int{0, len(found), 0, 0}
-		for _, p := range found {
-			if !p.ByPatient {
-				score[0]++
-			}
-			if samples[p.A] == listed[p.B] {
-				score[3]++
-			}
+	var all []pairing
+	for column := range sheet.Header {
+		all = append(all, newPairing(samples, sheet, column))
+	}
+	best := slices.MaxFunc(all, func(a, b pairing) int { return slices.Compare(a.merit(), b.merit()) })
+	if numbers := slices.MaxFunc(all, func(a, b pairing) int { return len(a.pairs) - len(b.pairs) }); len(numbers.pairs) > 2*len(best.pairs) && numbers.named == 0 {
+		best = numbers // the other column only holds a few codes
+	}
+	if len(best.pairs) == 0 {
+		return all[max(at[0], 0)], nil
+	}
+	rowOf := map[int]int{}
+	for _, pair := range best.pairs {
+		rowOf[pair.A] = pair.B
+	}
+	for _, rival := range all {
+		if rival.named < best.named || 10*rival.bySample < 9*best.bySample || 10*len(rival.pairs) < 9*len(best.pairs) {
+			continue
 		}
-		if len(found) > 0 && sampleHeader.MatchString(headerKey(sheet.Header[c])) && !names.IsBarcode(samples[found[0].A]) {
-			score[2] = 1
-		}
-		if slices.Compare(score, best) > 0 {
-			column, pairs, best = c, found, score
+		for _, pair := range rival.pairs {
+			if row, paired := rowOf[pair.A]; paired && !slices.Equal(sheet.Rows[row], sheet.Rows[pair.B]) {
+				return best, mistake.Errorf("%s: columns %q and %q both name the samples, but %s is on line %d by one and line %d by the other; choose with --column sample=HEADER",
+					record.Label(sheet.Path), sheet.Header[best.column], sheet.Header[rival.column], record.Brief(samples[pair.A]), sheet.Lines[row], sheet.Lines[pair.B])
+			}
 		}
 	}
-	return column, pairs, nil
+	return best, nil
 }
 
 // PairSamples returns the places of the samples that two matrices share, in the

@@ -39,7 +39,12 @@ type RawMatrix struct {
 }
 
 // Name is what messages call the matrix.
-func (g *RawMatrix) Name() string { return record.Label(g.paths...) }
+func (g *RawMatrix) Name() string {
+	if len(g.paths) > 3 {
+		return fmt.Sprintf("%s and %d more files", record.Label(g.paths[0]), len(g.paths)-1)
+	}
+	return record.Label(g.paths...)
+}
 
 // Errorf reports a fault of the matrix, under its name.
 func (g *RawMatrix) Errorf(format string, args ...any) error {
@@ -47,15 +52,20 @@ func (g *RawMatrix) Errorf(format string, args ...any) error {
 }
 
 // ReadMatrices reads matrices, and joins side by side those that share their
-// features. Study tables all become one matrix.
+// features. Study tables all become one matrix. A folder stands for its files of samples.
 func ReadMatrices(l *Loader, paths []string, o MatrixOptions) ([]*RawMatrix, error) {
 	if err := o.check(); err != nil {
+		return nil, err
+	}
+	paths, err := expandFolders(paths)
+	if err != nil {
 		return nil, err
 	}
 	files, err := readAll(l, paths, func(f *file) (*RawMatrix, error) { return readGrid(f, o) })
 	if err != nil {
 		return nil, err
 	}
+	nameByFolders(files)
 	return assemble(l, files, o)
 }
 

@@ -128,7 +128,7 @@ func peek(l *Loader, path string, look func(*file)) error {
 	defer r.Close()
 	own := *l
 	own.Log = record.Log{}
-	look(&file{Reader: r, Loader: &own, path: path})
+	look(&file{r, &own, path, findProducer(r.Head)})
 	return nil
 }
 

@@ -47,9 +47,6 @@ var studyColumns = []Column{
 // studyLayout recognises a long table of miRNAs and diseases.
 func studyLayout(f *file) (*layout, bool) {
 	y, ok := namedLayout(f, studyColumns)
-	if ok && headerKey(y.header.Cell(0)) == "phenomicid" && len(y.header.Cells) >= 13 {
-		y.at[len(y.at)-2], y.at[len(y.at)-1] = 8, 9 // PhenomiR's fold changes, whatever their headers
-	}
 	return y, ok && y.share(y.find("disease"), table.IsNumber) < 0.5
 }
 

@@ -9,7 +9,7 @@ import (
 
 var targetTable = linkKind{
 	Column{Role: "mirna", looks: isMiRNAOrSeed, Headers: mirnaColumn.Headers}.or("mir family", "mirna family", "family", "seed"),
-	geneColumn, pmidColumn, speciesColumn, targetSpeciesColumn, supportColumn, miRTarBaseColumn, scoreColumn,
+	geneColumn, pmidColumn, speciesColumn, targetSpeciesColumn, supportColumn, evidenceColumn, scoreColumn,
 	{Role: "representative mirna", Optional: true},
 }
 
@@ -83,7 +83,7 @@ func readTargetRows(f *file, setName func(GeneSet) string) (*linkRows, error) {
 	if i := y.find("representative mirna"); i >= 0 && f.Families == "" && y.share(y.at[0], names.IsSeed) > 0.5 {
 		y.at[0] = i
 	}
-	if y.find("support") >= 0 || y.find("mirtarbase id") >= 0 {
+	if y.find("support") >= 0 || f.producer.validated {
 		return readLinks(f, y, Validated)
 	}
 	return readLinks(f, y, Predicted)

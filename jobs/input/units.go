@@ -2,8 +2,10 @@ package input
 
 import (
 	"math"
+	"regexp"
 	"slices"
 
+	"mirgrid/jobs/input/table"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/record"
 )
@@ -126,4 +128,11 @@ func (g *RawMatrix) checkUnits(units Units, transform string, e evidence) error 
 // holdsReads reports whether one file's rows of the same name should be added up.
 func (g *RawMatrix) holdsReads(transform string) bool {
 	return transform == "counts" || transform == "auto" && (g.named == Counts || g.weigh().areCounts())
+}
+
+var cyclesWord = regexp.MustCompile(`(^|[^A-Za-z])(Ct|Cq|CQ|Crt)($|[^A-Za-z])|(?i)\b(raw|mean) ct\b|\bct (mean|values?)\b`)
+
+// namesCycles reports whether a title or a header speaks of Ct or Cq.
+func namesCycles(row table.Row) bool {
+	return !isNumericRow(row) && slices.ContainsFunc(row.Cells, cyclesWord.MatchString)
 }

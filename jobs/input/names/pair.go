@@ -89,22 +89,24 @@ func PairSamples(a, b []string) []Pair {
 	pass((*side).patientOnly, prefix(patientLength), byKey)
 	pass(prefix(patientLength), (*side).patientOnly, byKey)
 	pass((*side).looseKey, (*side).looseKey, func(i, j int, _ string) string { return min(a[i], b[j]) })
+	pass((*side).stemKey, (*side).stemKey, func(i, j int, _ string) string { return min(a[i], b[j]) })
 	slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Or(cmp.Compare(p.Name, q.Name), cmp.Compare(a[p.A], a[q.A])) })
 	return pairs
 }
 
 type side struct {
 	names, barcodes []string
-	loose           map[string]int // how many names have each loose form
+	loose, stems    map[string]int // how many names have each loose form, and each stem
 	free            []int          // not yet paired, by name
 	paired          []bool
 }
 
 func newSide(names []string) *side {
-	s := &side{names: names, loose: map[string]int{}, paired: make([]bool, len(names))}
+	s := &side{names: names, loose: map[string]int{}, stems: map[string]int{}, paired: make([]bool, len(names))}
 	for i, name := range names {
 		s.barcodes, s.free = append(s.barcodes, barcode(name)), append(s.free, i)
 		s.loose[loose(name)]++
+		s.stems[sampleStem(name)]++
 	}
 	slices.SortStableFunc(s.free, func(i, j int) int { return cmp.Compare(names[i], names[j]) })
 	return s
@@ -132,6 +134,18 @@ func (s *side) looseKey(i int) string {
 	}
 	return ""
 }
+
+func (s *side) stemKey(i int) string {
+	if key := sampleStem(s.names[i]); s.stems[key] == 1 {
+		return key
+	}
+	return ""
+}
+
+// fileWrapping is the folder and the suffixes around a sample's name, where a column is named after its file.
+var fileWrapping = regexp.MustCompile(`(?i)^.*[/\\]|([._-]?(aligned|sortedbycoord)|[._-](sorted|sort|out|markdup|dedup|trimmed|counts?|bam|sam|cram|fastq|fq|cel|txt|gz))+$`)
+
+func sampleStem(name string) string { return loose(fileWrapping.ReplaceAllString(name, "")) }
 
 // IsBarcode reports whether name is a TCGA barcode.
 func IsBarcode(name string) bool { return barcode(name) != "" }

@@ -47,7 +47,7 @@ func isExcelError(s string) bool {
 
 // IsNA reports whether a cell is empty, or holds a program's word for no value.
 func IsNA(cell string) bool {
-	return isAnyOf(cell, "", "na", "nan", "null", "n/a", "n.a.", "<na>", "--", "'--", `\n`, "[not available]", "[not applicable]") || cell[0] == '#' && isExcelError(cell)
+	return isAnyOf(cell, "", "na", "nan", "null", "n/a", "n.a.", "<na>", "--", "'--", `\n`, "[not available]", "[not applicable]", "[not evaluated]", "[unknown]", "[discrepancy]", "not reported") || cell[0] == '#' && isExcelError(cell)
 }
 
 // IsMissing reports whether a cell gives no value. Unlike IsNA it counts words that could also name a group.

@@ -41,7 +41,15 @@ func (d Design) Terms() (terms [][]float64) {
 	for _, v := range d.Covariates {
 		terms = append(terms, v.Terms()...)
 	}
-	return append(terms, d.blocks()...)
+	blocks := d.Blocks()
+	for _, block := range seq.Distinct(blocks) {
+		term := make([]float64, len(blocks))
+		for _, i := range seq.Where(len(blocks), func(i int) bool { return blocks[i] == block }) {
+			term[i] = 1
+		}
+		terms = append(terms, term)
+	}
+	return terms
 }
 
 // designer narrows the samples down, and gathers their Design.
@@ -148,13 +156,16 @@ func (d *designer) checkModel(o Options) error {
 	if len(d.samples) < o.MinSamples {
 		return mistake.Errorf("%s: only %s left (%s), and at least %d are needed", d.name, record.Count(len(d.samples), "sample"), record.Examples(d.samples), o.MinSamples)
 	}
-	mean := linear.Intercept(len(d.samples))
-	known := mean.With(d.blocks()...)
+	alone := linear.Design{Blocks: d.Blocks(), Tested: d.Group}
+	if d.Group == nil {
+		alone.Tested = make([]float64, len(d.samples))
+	}
+	model := alone
 	var earlier []string
 	for _, v := range d.Covariates {
-		if known = known.With(v.Terms()...); d.Group != nil && known.Spans(d.Group) {
+		if model = model.With(v.Terms()...); d.Group != nil && !model.Estimable() {
 			together := ""
-			if !mean.With(v.Terms()...).Spans(d.Group) {
+			if alone.With(v.Terms()...).Estimable() {
 				together = fmt.Sprintf(", together with %s,", strings.Join(earlier, " and "))
 			}
 			return mistake.Errorf("--covariates: column %q%s is confounded with %q in the samples of %s, so their effects cannot be told apart; %s; leave it out",
@@ -162,7 +173,7 @@ func (d *designer) checkModel(o Options) error {
 		}
 		earlier = append(earlier, v.Column)
 	}
-	if len(known) > 1 && len(known)+1 >= len(d.samples) {
+	if model.DF() < 1 {
 		return mistake.Errorf("--covariates: the model has as many terms as %s has samples (%d), which leaves nothing to judge the noise by; use fewer covariates, or --patient none",
 			d.name, len(d.samples))
 	}

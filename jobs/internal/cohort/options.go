@@ -28,6 +28,8 @@ type Options struct {
 	MinSamples int `json:"-"`
 	// KeepOthers keeps the samples that are in neither group of the contrast.
 	KeepOthers bool `json:"-"`
+	// KeepRepeats keeps apart a patient's samples in one group, as a time course needs.
+	KeepRepeats bool `json:"-"`
 	// AdjustPooled makes a covariate of tumours and normals that are mixed.
 	AdjustPooled bool `json:"-"`
 	// Needed lists the sheet's columns that the analysis reads itself.

@@ -23,8 +23,8 @@ func (d *designer) findPatients(o Options) error {
 	if err != nil || labels == nil {
 		return err
 	}
-	if d.Group != nil && !o.KeepOthers {
-		if labels, err = d.mergeRepeats(labels, from, o.Needed); err != nil {
+	if d.Group != nil && !o.KeepOthers && !o.KeepRepeats {
+		if labels, err = d.mergeRepeats(labels, from); err != nil {
 			return err
 		}
 	}
@@ -84,23 +84,14 @@ func (d *designer) patientColumn(taken []string) string {
 	return ""
 }
 
-// mergeRepeats makes one sample of a patient's in one group, unless a needed
-// column tells them apart. They would otherwise pass for independent evidence.
-func (d *designer) mergeRepeats(labels []string, from string, needed []string) ([]string, error) {
-	keys := make([]string, len(labels))
-	for i, label := range labels {
-		keys[i] = fmt.Sprint(label, "\t", d.Group[i])
-	}
-	for _, column := range needed {
-		cells, _ := d.Sheet.Column(column) // the analysis reports one that is absent
-		for i, cell := range cells {
-			keys[i] += "\t" + cell
-		}
-	}
+// mergeRepeats makes one sample of a patient's in one group. They would
+// otherwise pass for independent evidence.
+func (d *designer) mergeRepeats(labels []string, from string) ([]string, error) {
 	first := map[string]int{}
 	var kept []int
 	var merged []string
-	for i, key := range keys {
+	for i, label := range labels {
+		key := fmt.Sprint(label, "\t", d.Group[i])
 		if k, seen := first[key]; seen {
 			d.places[k], merged = slices.Concat(d.places[k], d.places[i]), append(merged, d.samples[i]+" with "+d.samples[k])
 		} else {
@@ -137,22 +128,23 @@ func (d Design) pairs() int {
 	})
 }
 
-// blocks returns an indicator of each patient. A term of its own takes a lone
-// sample out of the comparison, so where few are paired, lone samples get none.
-func (d Design) blocks() (terms [][]float64) {
+// Blocks numbers the blocks of a contrast, or returns nil unless it is Blocked.
+// Each patient is one. That takes a lone sample out of the comparison, so where
+// few patients are paired, the lone samples share a block.
+func (d Design) Blocks() []int {
 	if !d.Blocked {
 		return nil
 	}
-	pairs := d.pairs()
-	mostlyPaired := pairs > 2 && 2*pairs >= min(d.Size(Case), d.Size(Control))
-	for _, places := range d.byPatient(len(d.Group)) {
-		if len(places) > 1 || mostlyPaired {
-			term := make([]float64, len(d.Group))
-			for _, i := range places {
-				term[i] = 1
+	if pairs := d.pairs(); pairs > 2 && 2*pairs >= min(d.Size(Case), d.Size(Control)) {
+		return d.Patients
+	}
+	blocks := make([]int, len(d.Patients))
+	for patient, places := range d.byPatient(len(d.Patients)) {
+		for _, i := range places {
+			if len(places) > 1 {
+				blocks[i] = patient + 1
 			}
-			terms = append(terms, term)
 		}
 	}
-	return terms
+	return blocks
 }

@@ -1,0 +1,47 @@
+package input
+
+import (
+	"regexp"
+	"strings"
+
+	"mirgrid/jobs/input/names"
+	"mirgrid/jobs/internal/seq"
+)
+
+// featuresAreColumns reports whether the names show the samples to be in rows.
+func featuresAreColumns(y *matrixLayout, across []string) bool {
+	if y.label < 0 {
+		return names.Share(across, names.IsSample) < 0.5
+	}
+	down, corner := columnValues(y.rows, y.label), headerKey(y.header.Cell(y.label))
+	featuresAcross, featuresDown := names.Share(across, names.IsFeature), names.Share(down, names.IsFeature)
+	samplesAcross, samplesDown := names.Share(across, names.IsSample), names.Share(down, names.IsSample)
+	switch {
+	case len(across) == 1 && across[0] == "":
+		return false
+	case sampleHeader.MatchString(corner) && featuresDown == 0 && samplesAcross < 0.5:
+		// Xena heads its column of genes "sample", so that word alone does not count over symbols.
+		return corner != "sample" || !areSymbols(down) || names.Share(across, numberedID.MatchString) > 0.8
+	case featuresAcross > 0 && featuresDown == 0 && samplesAcross < 0.5:
+		return featuresAcross > 0.05 || samplesDown > 0.5 || names.Share(across, names.MayBeSymbol) > 0.8 && len(across) > 100
+	case featuresDown > 0 || samplesAcross >= 0.2 || featureHeader.MatchString(corner):
+		return false
+	}
+	return samplesDown >= 0.5
+}
+
+var featureHeader = regexp.MustCompile(`gene|mir|probe|protein|feature|symbol|transcript`)
+
+var sampleHeader = regexp.MustCompile(`^((sample|patient|subject)s?(id|name|barcode)?|barcode|geoaccession|run|array)$`)
+
+// numberedID is an id of any species' genes, such as AT1G01010, FBgn0000003 or YAL001C.
+var numberedID = regexp.MustCompile(`^[A-Za-z][\w.-]*\d{3}\w?([.-]\w+)?$`)
+
+// areSymbols tells genes from samples such as WT1, WT2, KO1 and KO2, which share their letters.
+func areSymbols(list []string) bool {
+	stems := make([]string, len(list))
+	for i, name := range list {
+		stems[i] = strings.TrimRight(name, "0123456789")
+	}
+	return names.Share(list, names.MayBeSymbol) > 0.5 && 2*len(seq.Distinct(stems)) > len(list)
+}
