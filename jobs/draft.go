@@ -14,7 +14,8 @@ type Draft struct {
 	// Seed is the --seed flag. A job that draws random numbers keeps a copy.
 	Seed uint64
 
-	inputs map[string][]byte
+	// inputs holds, by key, what gives each input's encoded value.
+	inputs map[string]func() ([]byte, error)
 	err    error
 }
 
@@ -22,15 +23,23 @@ type Draft struct {
 // content. The empty Input is an optional one that was not given.
 type Input[T any] string
 
-// Attach makes value one of the job's inputs.
+// Attach makes value one of the job's inputs. A bare storage.Array, which may
+// fill most of the memory, is not copied until it is stored, so it must not change.
 func Attach[T any](d *Draft, value T) Input[T] {
-	encoded, err := storage.Encode(value)
-	d.err = errors.Join(d.err, err)
-	key := "inputs/" + digest(encoded)
-	if d.inputs == nil {
-		d.inputs = map[string][]byte{}
+	var content []byte
+	encode := func() ([]byte, error) { return content, nil }
+	if array, bare := any(value).(interface{ Bytes() []byte }); bare {
+		content, encode = array.Bytes(), func() ([]byte, error) { return storage.Encode(value) }
+	} else {
+		var err error
+		content, err = storage.Encode(value)
+		d.err = errors.Join(d.err, err)
 	}
-	d.inputs[key] = encoded
+	key := "inputs/" + digest(content)
+	if d.inputs == nil {
+		d.inputs = map[string]func() ([]byte, error){}
+	}
+	d.inputs[key] = encode
 	return Input[T](key)
 }
 
@@ -49,7 +58,11 @@ func (d *Draft) Upload(ctx context.Context, store storage.Store) error {
 	if d.err != nil {
 		return d.err
 	}
-	for key, encoded := range d.inputs {
+	for key, encode := range d.inputs {
+		encoded, err := encode()
+		if err != nil {
+			return err
+		}
 		if err := storage.PutBlock(ctx, store, key, encoded); err != nil {
 			return err
 		}

@@ -16,9 +16,10 @@ import (
 
 func checkCommand() *cobra.Command {
 	var (
-		loader  input.Loader
-		options = check.Defaults()
-		all     bool
+		loader    input.Loader
+		options   = check.Defaults()
+		resources launch.Options
+		all       bool
 	)
 	cmd := &cobra.Command{
 		Use:   "check FILE_OR_FOLDER...",
@@ -32,13 +33,15 @@ take, and those that it lacks.`,
 	}
 	cmd.Flags().StringVar(&options.As, "as", "", "read the files as this `kind`: "+strings.Join(input.Kinds(), ", "))
 	cmd.Flags().BoolVar(&all, "all", false, "list everything that a note counts")
-	cmd.Flags().IntVar(&loader.Threads, "threads", 0, "use at most this many cores (default all)")
+	resourceFlags(cmd, &resources)
 	matrixFlags(cmd, &options.Cohort)
 	studyFlags(cmd, &options.Cohort)
 	tableFlags(cmd, &loader)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		loader.Stdin = cmd.InOrStdin()
+		if err := limitLoader(cmd, &loader, resources); err != nil {
+			return err
+		}
 		var faults []string
 		for _, path := range paths {
 			text, err := launch.Interruptibly(cmd.Context(), func() (string, error) {

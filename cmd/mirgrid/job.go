@@ -33,7 +33,9 @@ func jobCommand(cmd *cobra.Command, a jobs.Analysis, prepare func(d *jobs.Draft,
 	dashboardFlag(cmd, &options)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		loader.Stdin = cmd.InOrStdin()
+		if err := limitLoader(cmd, &loader, options); err != nil {
+			return err
+		}
 		_, err := launch.Run(cmd.Context(), complete(cmd, options), a, &draft, &loader.Log, func() (jobs.Job, error) {
 			folder, err := fillFromReference(cmd, &loader, reference, args)
 			if err != nil {
@@ -48,6 +50,13 @@ func jobCommand(cmd *cobra.Command, a jobs.Analysis, prepare func(d *jobs.Draft,
 	return cmd
 }
 
+// limitLoader gives a loader the command's input, and the threads and memory that it may use.
+func limitLoader(cmd *cobra.Command, l *input.Loader, options launch.Options) (err error) {
+	l.Stdin, l.Threads = cmd.InOrStdin(), options.Threads
+	l.Memory, err = options.MemoryLimit()
+	return err
+}
+
 func outputFlags(cmd *cobra.Command, options *launch.Options) {
 	cmd.Flags().StringVarP(&options.Output, "output", "o", "", "write the result to this `folder`")
 	cmd.Flags().BoolVarP(&options.Quiet, "quiet", "q", false, "print nothing but errors")
@@ -56,7 +65,7 @@ func outputFlags(cmd *cobra.Command, options *launch.Options) {
 func resourceFlags(cmd *cobra.Command, options *launch.Options) {
 	defer groupFlags(cmd, runGroup)()
 	cmd.Flags().IntVar(&options.Threads, "threads", 0, "use at most this many cores (default all)")
-	cmd.Flags().StringVar(&options.Memory, "memory", "", "run shards within this `size`, such as 4GB, and refuse those that need more")
+	cmd.Flags().StringVar(&options.Memory, "memory", "", "work within this `size`, such as 4GB, and refuse a matrix or a shard that needs more")
 }
 
 func clusterFlags(cmd *cobra.Command, options *launch.Options) {

@@ -72,6 +72,9 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 	}
 	g.Features, g.Samples, g.Values = rows.names, columns.names, raw.values
 	if transposed {
+		if err := f.CheckMemory(len(g.Values), bytesToCopy); err != nil {
+			return nil, err
+		}
 		g.transpose()
 		rows, columns = columns, rows
 	}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -54,7 +55,7 @@ func join(l *Loader, parts []*RawMatrix) (*RawMatrix, error) {
 		return nil, err
 	}
 	g.Features = seq.Distinct(g.Features)
-	if err := checkSize(len(g.Features), len(g.Samples)); err != nil {
+	if err := cmp.Or(checkSize(len(g.Features), len(g.Samples)), l.CheckMemory(len(g.Features)*len(g.Samples), bytesToCopy)); err != nil {
 		return nil, g.Errorf("%w", err)
 	}
 	// A tool that counts one sample a file leaves out the features that have no reads.

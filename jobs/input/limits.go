@@ -35,3 +35,19 @@ func checkSize(features, samples int) error {
 	}
 	return nil
 }
+
+// The bytes that a matrix takes for each value.
+const (
+	bytesToRead = 10
+	bytesToCopy = 18 // while it is transposed or joined
+	// BytesToStore counts the copies that are made on its way to the store.
+	BytesToStore = 26
+)
+
+// CheckMemory refuses a matrix of so many values that would not fit in memory.
+func (l *Loader) CheckMemory(values, bytesEach int) error {
+	if need := int64(values) * int64(bytesEach); l.Memory > 0 && need > l.Memory {
+		return fmt.Errorf("it needs about %s of memory, and %s is allowed; raise --memory, use a larger machine, or keep fewer rows", record.Size(need), record.Size(l.Memory))
+	}
+	return nil
+}

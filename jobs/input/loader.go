@@ -23,6 +23,7 @@ type Loader struct {
 	record.Log
 
 	Threads int       // most threads to read with; 0 means all cores
+	Memory  int64     // most bytes that a matrix may take; 0 means no limit
 	Stdin   io.Reader // what the path "-" reads; nil means standard input
 
 	Species   string   // whose rows to keep in tables of several species; "" means human

@@ -241,3 +241,10 @@ func TestKeepingInPlaceEqualsCopying(t *testing.T) {
 		}
 	})
 }
+
+func TestAMatrixPastTheMemoryIsRefusedWithItsSize(t *testing.T) {
+	row := "\t" + strings.Repeat("1.5\t", 999) + "2.5\n"
+	path := write(t, "large", strings.Repeat("TP53"+row, 4000))
+	_, err := prepared(&input.Loader{Memory: 10e6}, []string{path}, cohort.Defaults())
+	wantMistake(t, err, "needs about", "MB of memory", "10 MB is allowed", "--memory")
+}

@@ -65,7 +65,7 @@ func readNumbers(f *file, y *matrixLayout, nouns [2]string) (*rawMatrix, error) 
 				}
 				if fault = p.parse(batch.Records); fault == nil {
 					storing.Lock()
-					fault = all.add(&p.rawMatrix, len(y.numeric), progress)
+					fault = all.add(f.Loader, &p.rawMatrix, len(y.numeric), progress)
 					storing.Unlock()
 				}
 			}
@@ -78,12 +78,21 @@ func readNumbers(f *file, y *matrixLayout, nouns [2]string) (*rawMatrix, error) 
 	return &all, nil
 }
 
-func (m *rawMatrix) add(part *rawMatrix, width int, progress float64) *lineError {
+func (m *rawMatrix) add(l *Loader, part *rawMatrix, width int, progress float64) *lineError {
 	rows := len(m.lines) + len(part.lines)
-	if len(m.values) > 1<<24 {
-		rows = leastTotal(rows, progress)
+	least, likely := rows, rows
+	if len(m.values) > 1<<18 && progress > 0 { // by then, what is read ahead hardly counts
+		likely = int(float64(rows) / progress)
 	}
-	if err := checkSize(rows, width); err != nil {
+	if len(m.values) > 1<<24 {
+		least = leastTotal(rows, progress)
+	}
+	err := checkSize(least, width)
+	// The start of a packed file may mislead, so a sixteenth of the memory is filled before the guess is trusted.
+	if err == nil && l.CheckMemory(min(likely, 16*rows)*width, bytesToRead) != nil {
+		err = l.CheckMemory(likely*width, bytesToRead)
+	}
+	if err != nil {
 		return &lineError{math.MaxInt, err}
 	}
 	m.labels, m.lines, m.skipped = append(m.labels, part.labels...), append(m.lines, part.lines...), append(m.skipped, part.skipped...)

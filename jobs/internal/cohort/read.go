@@ -4,6 +4,7 @@
 package cohort
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func MiRNA(l *input.Loader, paths []string, o Options) (*Cohort, error) {
 	if err != nil {
 		return nil, err
 	}
-	return one(l, s, o)
+	return whole(l, s, o)
 }
 
 // MRNA reads --mrna.
@@ -92,7 +93,7 @@ func MRNA(l *input.Loader, paths []string, o Options) (*Cohort, error) {
 	if err != nil {
 		return nil, err
 	}
-	return one(l, s, o)
+	return whole(l, s, o)
 }
 
 // Paired reads both, and keeps the samples that they share, in the same order
@@ -110,7 +111,7 @@ func Paired(l *input.Loader, mirnaPaths, mrnaPaths []string, o Options) (mirna, 
 	if err != nil {
 		return nil, nil, err
 	}
-	return both[0], both[1], nil
+	return both[0], both[1], cmp.Or(both[0].checkStorable(l), both[1].checkStorable(l))
 }
 
 // source is the matrices of one flag.
@@ -143,6 +144,22 @@ func readExpression(l *input.Loader, flag string, paths []string, o Options) ([]
 		return nil, mistake.Errorf("%s %s is a table of studies, and a matrix of expression in samples is wanted", flag, strings.Join(paths, ", "))
 	}
 	return parts, err
+}
+
+// whole is one, for an analysis that stores all of the matrix.
+func whole(l *input.Loader, s source, o Options) (*Cohort, error) {
+	c, err := one(l, s, o)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.checkStorable(l)
+}
+
+func (c *Cohort) checkStorable(l *input.Loader) error {
+	if err := l.CheckMemory(len(c.Values), input.BytesToStore); err != nil {
+		return mistake.Errorf("%s: %w", c.Name, err)
+	}
+	return nil
 }
 
 func one(l *input.Loader, s source, o Options) (*Cohort, error) {
