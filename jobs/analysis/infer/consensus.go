@@ -7,6 +7,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/simd"
+	"mirgrid/storage"
 )
 
 // consensusStage stores the consensus as the tiles of its file.
@@ -14,19 +15,20 @@ func (e *ensemble) consensusStage() jobs.Output[[]byte] {
 	return e.matrixStage("consensus", e.voting(), float64(len(e.Methods)), e.withVotes(), e.merge)
 }
 
-// matrixStage stores the tiles of a features × features file.
+// matrixStage stores the tiles of a sources × targets file, with 0 on the diagonal.
 func (e *ensemble) matrixStage(name string, params any, passes float64, needs []jobs.Source,
 	values func(context.Context, *jobs.Reader, tile) ([]float32, error),
 ) jobs.Output[[]byte] {
-	s := e.Shape
-	cost := jobs.Cost{Stored: 4 * int64(s.pairs()), Output: 4 * int64(s.Features) * int64(s.Features)}
-	passes += 2 * float64(s.Features) * float64(s.Features) / float64(s.pairs())
-	return defineTiles(e, name, params, passes, cost, needs, func(ctx context.Context, r *jobs.Reader, t tile, _ int) ([]byte, error) {
+	size := 4 * int64(e.Shape.Sources) * int64(e.Shape.Targets)
+	return defineTiles(e, name, params, passes+2, jobs.Cost{Stored: size, Output: size}, needs, func(ctx context.Context, r *jobs.Reader, t tile, _ int) ([]byte, error) {
 		scores, err := values(ctx, r, t)
 		if err != nil {
 			return nil, err
 		}
-		return t.spread(scores), nil
+		for _, place := range t.diagonal() {
+			scores[place] = 0
+		}
+		return storage.Array[float32](scores).Bytes(), nil
 	})
 }
 
@@ -54,7 +56,7 @@ func (j *Job) penalty(rank float64) float64 {
 // merge returns the consensus score of each of a tile's pairs.
 func (e *ensemble) merge(ctx context.Context, r *jobs.Reader, t tile) ([]float32, error) {
 	ranked, err := e.rankings.Read(ctx, r, 0)
-	if err != nil || t.size() == 0 {
+	if err != nil {
 		return nil, err
 	}
 	penalties, weight := simd.Large[float64](t.size()), 0.0
@@ -90,7 +92,7 @@ func (e *ensemble) merge(ctx context.Context, r *jobs.Reader, t tile) ([]float32
 func (j *Job) addOutsideVote(penalties []float64, t tile, outside ranking, weight float64) {
 	unlisted := j.penalty(float64(len(outside.Pairs)+1+j.Shape.pairs()) / 2)
 	for row, source := range t.sources {
-		next, _ := slices.BinarySearch(outside.Pairs, newPair(source, t.columns.Start))
+		next, _ := slices.BinarySearch(outside.Pairs, newPair(source, t.targets[0]))
 		for column, target := range t.targets {
 			penalty := unlisted
 			if next < len(outside.Pairs) && outside.Pairs[next] == newPair(source, target) {

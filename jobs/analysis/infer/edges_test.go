@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	gonum "gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
@@ -28,6 +27,7 @@ func spearman(x, y []float64) float64 { return gonum.Correlation(stat.Ranks(x), 
 func checkEdges(t *testing.T, outcome testkit.Outcome, o Options) {
 	t.Helper()
 	consensus, first := matrix(t, outcome, "consensus"), matrix(t, outcome, o.Methods[0])
+	sources, targets := lines(outcome, "sources.txt"), lines(outcome, "targets.txt")
 	var want [][2]int
 	for source, row := range consensus {
 		for target, score := range row {
@@ -42,7 +42,7 @@ func checkEdges(t *testing.T, outcome testkit.Outcome, o Options) {
 		t.Fatalf("%d edges, want %d", len(rows), len(want))
 	}
 	for i, row := range rows {
-		source, target := ends(row)
+		source, target := slices.Index(sources, row["source"]), slices.Index(targets, row["target"])
 		if want[i] != [2]int{source, target} || float32(row.Float("score")) != consensus[source][target] {
 			t.Fatalf("row %d is %v, want the pair %v", i, row, want[i])
 		}
@@ -82,15 +82,11 @@ func TestListsCutThePairs(t *testing.T) {
 	outcome := run(t, o)
 	checkEdges(t, outcome, o)
 	for m, method := range append(o.Methods, "consensus") {
-		whole, sum := matrix(t, full, method), 0.0
-		for i, row := range matrix(t, outcome, method) {
-			for j, score := range row {
-				sum += float64(score)
-				switch ranked := i != j && slices.Contains(sources, i) && slices.Contains(targets, j); {
-				case !ranked:
-					near(t, method+" outside the lists", float64(score), 0, 0)
-				case m < 3: // the others choose among the regulators
-					near(t, method, float64(score), float64(whole[i][j]), 0)
+		whole, part, sum := matrix(t, full, method), matrix(t, outcome, method), 0.0
+		for i, source := range sources {
+			for j, target := range targets {
+				if sum += float64(part[i][j]); m < 3 || source == target { // the others choose among the regulators
+					near(t, method, float64(part[i][j]), float64(whole[source][target]), 0)
 				}
 			}
 		}
@@ -100,49 +96,27 @@ func TestListsCutThePairs(t *testing.T) {
 	}
 }
 
-func TestSignAndQ(t *testing.T) {
-	const features, samples = 25, 30
-	rows := simulate(8, features, samples, 0.7)
-	var rho, p []float64
-	for i := range features * features {
-		if source, target := i/features, i%features; source != target {
-			r := spearman(rows[source], rows[target])
-			rho = append(rho, r)
-			p = append(p, 2*distuv.StudentsT{Sigma: 1, Nu: samples - 2}.CDF(-math.Abs(r)*math.Sqrt((samples-2)/(1-r*r))))
-		}
+// CLR's background is a part of the features.
+func TestTheResultFollowsThePairsAskedFor(t *testing.T) {
+	rows := simulate(15, 2*backgroundFeatures, 8, 1)
+	o := options(matrixFile(t, rows), "pearson", "clr")
+	o.Regulators, o.TargetList = listFile(t, 1, 9001), listFile(t, 3, 4001, 9999)
+	outcome, size := run(t, o), 0
+	for _, content := range outcome.Files {
+		size += len(content)
 	}
-	q := stat.BenjaminiHochberg(p)
-	o := options(matrixFile(t, rows), "pearson")
-	o.MinScore, o.MaxQ = 0, 0.2
-	table := run(t, o).Table("edges.tsv")
-	for _, row := range table {
-		source, target := ends(row)
-		i := source*(features-1) + target
-		if target > source {
-			i--
-		}
-		near(t, "q", row.Float("q"), q[i], q[i]/100)
-		if (row["sign"] == "-") != (rho[i] < 0) {
-			t.Fatalf("%v has ρ = %g", row, rho[i])
-		}
+	if shards := slices.MaxFunc(outcome.Steps, func(a, b jobs.Step) int { return a.Shards - b.Shards }).Shards; size > 5000 || shards > 1 {
+		t.Errorf("six pairs take %d bytes, and a stage of %d shards", size, shards)
 	}
-	if want := len(slices.DeleteFunc(q, func(q float64) bool { return q > o.MaxQ })); len(table) != want || want == 0 {
-		t.Errorf("--max-q leaves %d edges, want %d", len(table), want)
-	}
+	near(t, "pearson", float64(matrix(t, outcome, "pearson")[1][2]), math.Abs(gonum.Correlation(rows[9001], rows[9999], nil)), 2e-5)
 }
 
-func TestNoiseRarelyHasASignificantEdge(t *testing.T) {
-	for samples, features := range map[int]int{13: 150, 40: 40} {
-		withEdges := 0
-		for seed := range uint64(100) {
-			o := options(matrixFile(t, simulate(seed, features, samples, 0)), "spearman")
-			o.MinScore, o.MaxQ = 0, 0.05
-			if len(run(t, o).Table("edges.tsv")) > 0 {
-				withEdges++
-			}
-		}
-		if t.Logf("with %d samples, %d of 100 runs have an edge", samples, withEdges); withEdges > 10 {
-			t.Fail()
+func TestANarrowMatrixHasLongTiles(t *testing.T) {
+	for s, want := range map[shape][2]int{
+		{Sources: 10, Targets: 60_000}: {1, 1}, {Sources: 60_000, Targets: 1000}: {15, 1}, {Sources: 5000, Targets: 3000}: {3, 2},
+	} {
+		if down, across := s.tiles(); [2]int{down, across} != want {
+			t.Errorf("%d × %d pairs have %d × %d tiles, want %v", s.Sources, s.Targets, down, across, want)
 		}
 	}
 }
@@ -217,19 +191,22 @@ func TestOnlyGenie3IsSaidToGrowTheTrees(t *testing.T) {
 func TestBadOptionsNameTheirFlag(t *testing.T) {
 	path := matrixFile(t, simulate(13, 4, 6, 1))
 	for want, spoil := range map[string]func(*Options){
-		"--trees":          func(o *Options) { o.Trees = 0 },
-		"--min-score":      func(o *Options) { o.MinScore = math.NaN() },
-		"--max-q":          func(o *Options) { o.MaxQ = 5 },
-		"--top":            func(o *Options) { o.Top = -1 },
-		"--bootstrap":      func(o *Options) { o.Bootstrap = maxBootstrap + 1 },
-		"--consensus":      func(o *Options) { o.Consensus = "mean" },
-		"--methods":        func(o *Options) { o.Methods = []string{"aracne"} },
-		"NAME=WEIGHT":      func(o *Options) { o.Weights = []string{"boost=2"} },
-		`"5" is not`:       func(o *Options) { o.Methods, o.Weights = []string{"clr", "dcor"}, []string{"clr=0", "5"} },
-		"two weights":      func(o *Options) { o.Weights = []string{"clr=1", "CLR=2"} },
-		"0 or more":        func(o *Options) { o.Weights = []string{"clr=-1"} },
-		"above 0":          func(o *Options) { o.Methods, o.Weights = []string{"clr"}, []string{"0"} },
-		"no pair to score": func(o *Options) { o.Regulators, o.TargetList = listFile(t, 1), listFile(t, 1) },
+		"--trees":                 func(o *Options) { o.Trees = 0 },
+		"--min-score":             func(o *Options) { o.MinScore = math.NaN() },
+		"--max-q":                 func(o *Options) { o.MaxQ = 5 },
+		"--sign":                  func(o *Options) { o.Sign = "down" },
+		"beside --mirna":          func(o *Options) { o.MiRNA = o.Matrices },
+		"both --mirna and --mrna": func(o *Options) { o.Matrices, o.MiRNA = nil, o.Matrices },
+		"--top":                   func(o *Options) { o.Top = -1 },
+		"--bootstrap":             func(o *Options) { o.Bootstrap = maxBootstrap + 1 },
+		"--consensus":             func(o *Options) { o.Consensus = "mean" },
+		"--methods":               func(o *Options) { o.Methods = []string{"aracne"} },
+		"NAME=WEIGHT":             func(o *Options) { o.Weights = []string{"boost=2"} },
+		`"5" is not`:              func(o *Options) { o.Methods, o.Weights = []string{"clr", "dcor"}, []string{"clr=0", "5"} },
+		"two weights":             func(o *Options) { o.Weights = []string{"clr=1", "CLR=2"} },
+		"0 or more":               func(o *Options) { o.Weights = []string{"clr=-1"} },
+		"above 0":                 func(o *Options) { o.Methods, o.Weights = []string{"clr"}, []string{"0"} },
+		"no pair to score":        func(o *Options) { o.Regulators, o.TargetList = listFile(t, 1), listFile(t, 1) },
 	} {
 		o := options(path)
 		spoil(&o)

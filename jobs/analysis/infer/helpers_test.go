@@ -71,10 +71,10 @@ func listFile(t *testing.T, features ...int) []string {
 	return []string{testkit.WriteFile(t, "list.txt", text)}
 }
 
-// options are the defaults with small forests, and every matrix.
+// options are the defaults with small forests, every matrix, and any q.
 func options(matrix string, methods ...string) Options {
 	o := Defaults()
-	o.Matrices, o.Trees, o.MethodMatrices = []string{matrix}, 20, true
+	o.Matrices, o.Trees, o.MethodMatrices, o.MaxQ = []string{matrix}, 20, true, 1
 	if methods != nil {
 		o.Methods = methods
 	}
@@ -98,7 +98,11 @@ func matrix(t *testing.T, outcome testkit.Outcome, name string) [][]float32 {
 	if err := npy.Read(bytes.NewReader(outcome.Files[name+".npy"]), &values); err != nil {
 		t.Fatalf("%s.npy: %v", name, err)
 	}
-	return slices.Collect(slices.Chunk(values, int(math.Sqrt(float64(len(values))))))
+	return slices.Collect(slices.Chunk(values, len(lines(outcome, "targets.txt"))))
+}
+
+func lines(outcome testkit.Outcome, file string) []string {
+	return strings.Fields(string(outcome.Files[file]))
 }
 
 // offDiagonal lists the scores of all pairs, row by row.

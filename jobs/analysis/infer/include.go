@@ -39,7 +39,7 @@ func (r ranking) rank(p pair) float64 {
 // includeName names a ranking after its file, unless a column has that name.
 func includeName(path string, taken []voter) string {
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
-	reserved := slices.Concat(voterNames(taken), MethodNames(), leadingColumns, []string{supportColumn, "", "-"})
+	reserved := slices.Concat(voterNames(taken), MethodNames(), leadingColumns, []string{supportColumn, evidenceColumn, rhoColumn, "", "-"})
 	name := stem
 	for n := 2; slices.ContainsFunc(reserved, func(other string) bool { return strings.EqualFold(other, name) }); n++ {
 		name = fmt.Sprint(stem, "_", n)

@@ -25,8 +25,8 @@ type method struct {
 
 // methods is in the order of the columns of edges.tsv.
 var methods = []*method{
-	{"pearson", correlationGrid, true, planCorrelation(measure.Pearson), "absolute Pearson correlation", ""},
-	{"spearman", correlationGrid, true, planCorrelation(measure.Spearman), "absolute Spearman correlation", ""},
+	{"pearson", correlationGrid, true, planPearson, "absolute Pearson correlation", ""},
+	{"spearman", correlationGrid, true, planSpearman, "absolute Spearman correlation", ""},
 	{"dcor", correlationGrid, true, planDcor, "distance correlation (Székely et al. 2007)",
 		"Székely GJ, Rizzo ML, Bakirov NK (2007). Measuring and testing dependence by correlation of distances. Annals of Statistics 35:2769–2794."},
 	{"clr", clrGrid, true, planCLR, "CLR (Faith et al. 2007)",
@@ -62,14 +62,29 @@ func (s shape) correlationSeconds() float64 {
 	return float64(s.Samples)*multiplyAddSeconds + 2*passSeconds
 }
 
-func planCorrelation(prepare func([][]float64) measure.Correlation) func(*ensemble, *method) patches {
-	return func(e *ensemble, m *method) patches {
-		return e.scoreStage(m, scoring{
-			layout: e.Shape.tiled(e.Shape.correlationSeconds()), shared: e.Shape.matrixBytes(),
-			build: func(_ context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
-				return prepare(d.rows).Absolute, nil
-			},
-		})
+func planPearson(e *ensemble, m *method) patches {
+	return e.scoreStage(m, e.correlationScoring(measure.Pearson))
+}
+
+// planSpearman scores the ρ that q tests. A resample has no q, and takes the plain ρ of its values.
+func planSpearman(e *ensemble, m *method) patches {
+	s := e.correlationScoring(measure.Spearman)
+	if e.resample == 0 {
+		s.needs, s.shared = e.ranks, e.Shape.ranksBytes()
+		s.build = func(ctx context.Context, r *jobs.Reader, _ dataset) (scorer, error) {
+			ranks, err := e.readRanks(ctx, r)
+			return ranks.Absolute, err
+		}
+	}
+	return e.scoreStage(m, s)
+}
+
+func (e *ensemble) correlationScoring(prepare func([][]float64) measure.Correlation) scoring {
+	return scoring{
+		layout: e.Shape.tiled(e.Shape.correlationSeconds()), shared: e.Shape.matrixBytes(),
+		build: func(_ context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
+			return prepare(d.rows).Absolute, nil
+		},
 	}
 }
 
@@ -92,22 +107,22 @@ func planDcor(e *ensemble, m *method) patches {
 
 func planCLR(e *ensemble, m *method) patches {
 	s := e.Shape
-	perPair, involved := s.correlationSeconds()+logarithmSeconds, s.Sources+s.Targets-s.Both
-	seconds := perPair * float64(involved) * float64(s.Features)
+	perPair, involved := s.correlationSeconds()+logarithmSeconds, s.involved()
+	seconds := perPair * float64(involved) * float64(s.Background)
 	bands := jobs.ShardsFor(involved, seconds)
-	backgrounds := jobs.Define(e.stage("clr.background", bands, nil, jobs.Cost{Seconds: seconds, Memory: 3*s.matrixBytes() + 2048*int64(s.Features)}, e.Values),
+	backgrounds := jobs.Define(e.stage("clr.background", bands, nil, jobs.Cost{Seconds: seconds, Memory: 3*s.matrixBytes() + 2048*int64(s.Background)}, e.Values),
 		func(ctx context.Context, r *jobs.Reader, band int) ([]measure.Background, error) {
 			type prepared struct {
-				spearman measure.Correlation
-				involved []int
+				spearman        measure.Correlation
+				involved, among []int
 			}
 			p, err := share(ctx, r, e, s.matrixBytes(), func(d dataset) (prepared, error) {
-				return prepared{measure.Spearman(d.rows), union(d.Sources, d.Targets)}, nil
+				return prepared{measure.Spearman(d.rows), d.involved(), d.Background}, nil
 			})
 			if err != nil {
 				return nil, err
 			}
-			return p.spearman.Backgrounds(ctx, cut(p.involved, jobs.Split(involved, bands, band)))
+			return p.spearman.Backgrounds(ctx, cut(p.involved, jobs.Split(involved, bands, band)), p.among)
 		})
 	return e.scoreStage(m, scoring{
 		layout: s.tiled(perPair), shared: s.matrixBytes(), needs: backgrounds,
@@ -117,7 +132,7 @@ func planCLR(e *ensemble, m *method) patches {
 				return nil, err
 			}
 			spearman, byFeature, inOrder := measure.Spearman(d.rows), make([]measure.Background, s.Features), slices.Concat(parts...)
-			for i, feature := range union(d.Sources, d.Targets) {
+			for i, feature := range d.involved() {
 				byFeature[feature] = inOrder[i]
 			}
 			return func(ctx context.Context, targets, sources []int) ([]float64, error) {

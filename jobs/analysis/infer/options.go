@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/mistake"
 )
 
@@ -15,6 +16,9 @@ const (
 	borda       = "borda"
 	rankProduct = "rank-product"
 )
+
+// signs are the values of --sign.
+var signs = map[string]int{"any": 0, "negative": -1, "positive": 1}
 
 // Limits, each well above what a study brings.
 const (
@@ -27,7 +31,10 @@ const (
 
 // Options are the user's choices; start from Defaults.
 type Options struct {
-	Matrices               []string
+	// Matrices make one set of features. MiRNA and MRNA take their place, as sources and targets.
+	Matrices, MiRNA, MRNA []string
+	// Targets are tables of known pairs.
+	Targets                []string
 	Cohort                 cohort.Options
 	Regulators, TargetList []string
 	Methods                []string
@@ -38,6 +45,9 @@ type Options struct {
 	Consensus string
 	MinScore  float64
 	MaxQ      float64
+	// MaxQGiven says that MaxQ is the user's own, which a study table cannot meet.
+	MaxQGiven bool
+	Sign      string
 	// Top is the most edges to list; 0 lists all.
 	Top            int
 	Bootstrap      int
@@ -48,12 +58,16 @@ type Options struct {
 func Defaults() Options {
 	return Options{Cohort: cohort.Defaults(),
 		Methods: []string{"pearson", "spearman", "dcor", "clr", "mrnetb", "genie3"},
-		Trees:   1000, Consensus: borda, MinScore: 0.9, MaxQ: 1, Top: 5_000_000,
+		Trees:   1000, Consensus: borda, MinScore: network.DefaultMinScore, MaxQ: significantQ, Sign: "any", Top: 5_000_000,
 	}
 }
 
 func (o Options) check() error {
 	switch {
+	case len(o.Matrices) > 0 && len(o.MiRNA)+len(o.MRNA) > 0:
+		return mistake.Errorf("%s is given beside --mirna or --mrna; put each file after one of those flags, or use neither", o.Matrices[0])
+	case len(o.Matrices) == 0 && (len(o.MiRNA) == 0 || len(o.MRNA) == 0):
+		return mistake.Errorf("infer needs a matrix, or both --mirna and --mrna")
 	case o.Trees < 1 || o.Trees > maxTrees:
 		return mistake.Errorf("--trees must be from 1 to %d, not %d", maxTrees, o.Trees)
 	case o.Consensus != borda && o.Consensus != rankProduct:
@@ -67,7 +81,7 @@ func (o Options) check() error {
 	case o.Bootstrap < 0 || o.Bootstrap > maxBootstrap:
 		return mistake.Errorf("--bootstrap must be from 0 to %d, not %d", maxBootstrap, o.Bootstrap)
 	}
-	return nil
+	return mistake.OneOf("--sign", o.Sign, "any", "negative", "positive")
 }
 
 // voters returns the methods as typed, then the included rankings, with their weights.

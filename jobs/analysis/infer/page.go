@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -12,11 +11,12 @@ import (
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/internal/network"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/report"
 )
 
-// describe fills the report's page, and adds the GraphML file.
-func (l *edgeList) describe(ctx context.Context, r *jobs.Reader, result *jobs.Result) error {
+// describe adds the edge table and the network, and fills the report's page.
+func (l *edgeList) describe(ctx context.Context, r *jobs.Reader, result *jobs.Result, table jobs.Output[[]byte]) error {
 	f, err := l.Features.Read(ctx, r)
 	if err != nil {
 		return err
@@ -39,32 +39,22 @@ func (l *edgeList) describe(ctx context.Context, r *jobs.Reader, result *jobs.Re
 	}
 	listed := min(total.passing(), l.limit())
 	graph := w.graph(f.Names, best, listed)
+	result.Page = report.Page{Title: "Consensus network", Findings: w.findings(total, best, graph)}
+	result.AddJoinedTable(l.header(), listed, table)
 	result.AddFile(graph.Name, graph.GraphML())
-	result.Page = report.Page{
-		Title:    "Consensus network",
-		Findings: l.findings(total, graph),
-		Figures:  []report.Figure{l.distribution(total)},
-		Networks: []report.Network{graph.Strongest()},
-		Tables:   []report.Table{w.preview(f.Names, best, listed)},
+	if listed > 0 {
+		// The page has every edge, and so needs every node.
+		graph.Nodes = w.nodes(f.Names, f.involved())
+		graph.Rows = &report.EdgeRows{Table: network.EdgesFile, Source: "source", Target: "target", Score: "score", Sign: "sign", Directed: w.directed()}
+		degrees := report.Degrees("Edges of each node")
+		degrees.Lead, degrees.Caption = true, "A long tail means a few hubs with many edges. Nodes with no edge are left out."
+		result.Page.Networks, result.Page.Figures = []report.Network{graph.Strongest()}, []report.Figure{degrees}
 	}
 	if len(l.Methods) > 1 {
 		result.Page.Figures = append(result.Page.Figures, l.agreement(ranked))
 	}
 	result.Page.Methods, result.Page.Citations = l.methodsParagraph()
 	return nil
-}
-
-func (w *rowWriter) preview(features []string, best []edge, listed int) report.Table {
-	table := report.Table{Name: network.EdgesFile, Caption: "Edges, best first.", Columns: w.columns(), Total: listed}
-	for _, e := range best[:min(len(best), report.PreviewRows)] {
-		p := e.key.pair()
-		row := []report.Value{{Text: features[p.source()]}, {Text: features[p.target()]}}
-		for cell := range strings.SplitSeq(string(w.appendCells(nil, e)), "\t") {
-			row = append(row, report.Value{Text: cell, Number: cell != "+" && cell != "-"})
-		}
-		table.Rows = append(table.Rows, row)
-	}
-	return table
 }
 
 // directed says whether any voter can tell a pair from its reverse.
@@ -88,7 +78,7 @@ func (w *rowWriter) graph(features []string, best []edge, listed int) report.Net
 			continue
 		}
 		drawn := report.Edge{Source: features[p.source()], Target: features[p.target()], Score: float64(e.key.score()), Sign: 1, Directed: directed}
-		if w.negative(p) {
+		if w.rho(p) < 0 {
 			drawn.Sign = -1
 		}
 		if w.isStudyTable() {
@@ -99,32 +89,22 @@ func (w *rowWriter) graph(features []string, best []edge, listed int) report.Net
 		graph.Edges = append(graph.Edges, drawn)
 		linked[p.source()], linked[p.target()] = true, true
 	}
-	for i, name := range features {
-		if !linked[i] {
-			continue
-		}
-		kind := "gene"
-		if w.isStudyTable() || names.IsMiRNA(name) {
-			kind = "miRNA"
-		}
-		graph.Nodes = append(graph.Nodes, report.Node{Name: name, Kind: kind})
-	}
+	graph.Nodes = w.nodes(features, seq.Where(len(features), func(i int) bool { return linked[i] }))
 	return graph
 }
 
-func (j *Job) distribution(total tally) report.Figure {
-	const bins = 50
-	edges, counts := make([]float64, bins+1), make([]float64, bins)
-	for i := range edges {
-		edges[i] = float64(i) / bins
+func (j *Job) nodes(features []string, some []int) (nodes []report.Node) {
+	for _, name := range seq.Pick(features, some) {
+		node := report.Node{Name: name, Kind: "gene"}
+		if j.isStudyTable() {
+			node.Group, _ = input.SplitNode(name)
+		}
+		if j.isStudyTable() || names.IsMiRNA(name) {
+			node.Kind = "miRNA"
+		}
+		nodes = append(nodes, node)
 	}
-	for level, count := range total.All {
-		counts[level*bins/levels] += float64(count)
-	}
-	figure := report.Histogram("Consensus scores", "Consensus score", "Pairs", edges, counts)
-	figure.Markers = []report.Marker{{Label: "cut", At: j.MinScore}}
-	figure.Caption = "All ranked pairs. The more the methods agree, the more pairs lie near 0 and 1."
-	return figure
+	return nodes
 }
 
 func (j *Job) agreement(ranked rankings) report.Figure {

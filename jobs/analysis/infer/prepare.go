@@ -1,16 +1,16 @@
 package infer
 
 import (
+	"math"
 	"slices"
-	"strings"
-
-	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/measure"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
@@ -26,29 +26,24 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (*Job, error) {
 	}
 	slices.SortFunc(chosen, func(a, b voter) int { return methodIndex(a.Name) - methodIndex(b.Name) })
 
-	o.Cohort.MinSamples = minSamples
-	matrix, err := cohort.Read(l, o.Matrices, o.Cohort)
+	o.Cohort.MinSamples, o.Cohort.AdjustPooled = minSamples, true
+	c, f, err := readFeatures(l, o)
 	if err != nil {
 		return nil, err
 	}
-	if n := len(matrix.Features); n < 2 || n > maxFeatures {
-		return nil, mistake.Errorf("the matrix has %s; infer needs from 2 to %s", report.Count(n, "varying feature"), report.Comma(maxFeatures))
-	}
-	if matrix.Study && o.MaxQ < 1 {
-		return nil, mistake.Errorf("--max-q does not apply to a study table, whose edges have no q; use --min-score")
-	}
-	f, err := chooseFeatures(l, matrix.Features, o)
-	if err != nil {
-		return nil, err
-	}
-
 	j := &Job{
-		Values: jobs.Attach(d, matrix.Values), Features: jobs.Attach(d, f), Shape: f.shape(matrix.Values),
+		Features: jobs.Attach(d, f), Shape: f.shape(c.Values),
 		Reading: o.Cohort, Methods: chosen, Trees: o.Trees, Seed: d.Seed, Consensus: o.Consensus,
-		MinScore: o.MinScore, MaxQ: o.MaxQ, Top: o.Top, Bootstrap: o.Bootstrap, Matrices: o.MethodMatrices,
+		MinScore: o.MinScore, MaxQ: o.MaxQ, Sign: signs[o.Sign], Top: o.Top, Bootstrap: o.Bootstrap, Matrices: o.MethodMatrices,
 	}
-	if matrix.Study {
-		j.Records = jobs.Attach(d, recordsTable(matrix.Records))
+	if c.Study {
+		if o.MaxQGiven && o.MaxQ < 1 || j.Sign != 0 {
+			return nil, mistake.Errorf("--max-q and --sign do not apply to a study table, whose correlations cannot be tested; use --min-score")
+		}
+		j.Records, j.MaxQ = jobs.Attach(d, recordsTable(c.Records)), 1
+	}
+	if err := j.attachValues(d, c); err != nil {
+		return nil, err
 	}
 	for i, path := range o.Includes {
 		ranking, err := readRanking(l, path, f)
@@ -57,49 +52,71 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (*Job, error) {
 		}
 		j.Includes = append(j.Includes, include{included[i], jobs.Attach(d, ranking)})
 	}
+	if len(o.Targets) > 0 {
+		known, err := readEvidence(l, o.Targets, f)
+		if err != nil {
+			return nil, err
+		}
+		j.Evidence = jobs.Attach(d, known)
+	}
 	return j, nil
 }
 
-func chooseFeatures(l *input.Loader, names []string, o Options) (f features, err error) {
-	f.Names = names
-	if f.Sources, err = listed(l, input.ReadRegulators, "--regulators", o.Regulators, names); err != nil {
-		return f, err
+// attachValues stores the values as they were measured, for the test of ρ, and adjusted, for the other methods.
+func (j *Job) attachValues(d *jobs.Draft, c *cohort.Cohort) error {
+	design := measure.Design{Strata: strata(c), Terms: c.Terms(), Patients: c.Patients}
+	j.Design, j.Test = jobs.Attach(d, design), measure.NewRanker(design).Test
+	if left := j.Test.Samples - j.Test.Lost; left < minSamples {
+		return mistake.Errorf("%s: the covariates leave %d of its %d samples to correlate, and at least %d are needed; give fewer, or --covariates none",
+			c.Name, left, j.Test.Samples, minSamples)
 	}
-	if f.Targets, err = listed(l, input.ReadList, "--target-list", o.TargetList, names); err != nil {
-		return f, err
+	for _, v := range c.Covariates {
+		j.AdjustedFor = append(j.AdjustedFor, v.Column)
 	}
-	if at := slices.Index(f.Targets, f.Sources[0]); len(f.Sources) == 1 && at >= 0 {
-		only := names[f.Sources[0]]
-		if f.Targets = slices.Delete(f.Targets, at, at+1); len(f.Targets) == 0 {
-			return f, mistake.Errorf("%s is the only regulator and the only target, so there is no pair to score", only)
+	j.RepeatedPatients, j.Imputed = c.Patients != nil, c.Imputed != nil
+
+	measured := c.Values
+	if j.Imputed {
+		measured = slices.Clone(c.Values)
+		for feature, samples := range c.Imputed {
+			for _, sample := range samples {
+				measured[feature*len(c.Samples)+int(sample)] = math.NaN()
+			}
 		}
-		l.Note(only+" has no regulator but itself, and is skipped as a target.", []string{only})
 	}
-	return f, nil
+	j.Measured = jobs.Attach(d, measured)
+	if j.Values = j.Measured; c.Adjust() > 0 || j.Imputed {
+		j.Values = jobs.Attach(d, c.Values)
+	}
+	return nil
 }
 
-// listed returns the features that the lists name, or all if there is no list.
-func listed(l *input.Loader, read func(*input.Loader, ...string) ([]string, error), flag string, paths, names []string) ([]int, error) {
-	if len(paths) == 0 {
-		return seq.Places(len(names)), nil
+// strata crosses the categorical covariates, those of fewest categories first,
+// for as long as a stratum keeps enough samples to rank on average.
+func strata(c *cohort.Cohort) []int {
+	const leastMean = 3
+	var categories [][]string
+	for _, v := range c.Covariates {
+		if v.Numbers == nil {
+			categories = append(categories, v.Values)
+		}
 	}
-	list, err := read(l, paths...)
-	if err != nil {
-		return nil, err
+	slices.SortStableFunc(categories, func(a, b []string) int { return len(seq.Distinct(a)) - len(seq.Distinct(b)) })
+	labels := make([]string, len(c.Samples))
+	for _, values := range categories {
+		crossed := slices.Clone(labels)
+		for sample, value := range values {
+			crossed[sample] += "\t" + names.Fold(value)
+		}
+		if leastMean*len(seq.Distinct(crossed)) <= len(crossed) {
+			labels = crossed
+		}
 	}
-	matches, err := l.Match(flag+" "+strings.Join(paths, ", "), list, "the matrix", names)
-	if err != nil {
-		return nil, err
+	numbers, distinct := make([]int, len(labels)), seq.Distinct(labels)
+	for sample, label := range labels {
+		numbers[sample], _ = slices.BinarySearch(distinct, label)
 	}
-	return union(matches...), nil
-}
-
-func union(lists ...[]int) []int { return seq.Distinct(slices.Concat(lists...)) }
-
-func (f features) shape(all []float64) shape {
-	both := len(f.Sources) + len(f.Targets) - len(union(f.Sources, f.Targets))
-	filled := floats.Count(func(value float64) bool { return value != 0 }, all)
-	return shape{len(f.Names), len(all) / len(f.Names), len(f.Sources), len(f.Targets), both, filled < len(all)/25}
+	return numbers
 }
 
 // recordsTable keeps a study table's rows for signature and influence.

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,9 +12,9 @@ import (
 // The references are from R's cor, energy, minet and Bioconductor's GENIE3.
 func TestMethodsMatchTheirReferences(t *testing.T) {
 	o := options(testkit.Shared(t, "reference/infer/input.tsv"))
-	o.Trees = 1000
+	o.Trees, o.Cohort.Covariates = 1000, []string{"none"}
 	outcome := run(t, o)
-	names := strings.Fields(string(outcome.Files["features.txt"]))
+	names := lines(outcome, "features.txt")
 	for _, c := range []struct {
 		method                string
 		tolerance, leastAgree float64

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"context"
+	"encoding/json"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/network"
@@ -9,35 +10,33 @@ import (
 	"mirgrid/storage"
 )
 
-// archivedFeatures is the largest network whose methods' matrices are kept
-// without --matrices, so that evaluate can score each.
-const archivedFeatures = 2000
+// archivedScores is the size of the largest matrices of the methods that are
+// kept without --matrices, so that evaluate can score each. They fit one tile.
+const archivedScores = 2000 * 2000
 
 // resultStage lists the files of the result, and fills the report.
 func (j *Job) resultStage(e *ensemble, consensus jobs.Output[[]byte], edges *edgeList) jobs.Output[jobs.Result] {
 	table := edges.tableStage()
 	names, matrices := []string{network.Consensus}, []jobs.Output[[]byte]{consensus}
-	if j.Matrices || j.Shape.Features <= archivedFeatures {
+	if j.Matrices || j.Shape.Sources*j.Shape.Targets <= archivedScores {
 		for _, p := range e.scores[:len(j.Methods)] {
 			names, matrices = append(names, p.method.name), append(matrices, e.methodMatrixStage(p))
 		}
 	}
-	needs := edges.withRows(j.Features, j.Records, table)
+	needs := edges.withRows(j.Features, j.Records, e.rankings, table)
 	for _, matrix := range matrices {
 		needs = append(needs, matrix)
 	}
-	cost := jobs.Cost{Seconds: 0.02 + float64(j.Shape.matrixBytes())*1e-8, Memory: 3*j.Shape.matrixBytes() + 64<<20}
+	cost := jobs.Cost{Seconds: 0.02 + float64(j.Shape.matrixBytes())*1e-8, Memory: j.Shape.ranksBytes() + 64<<20}
 	stage := jobs.Stage{Name: "report", Shards: 1, Needs: jobs.Needs(needs...), Cost: cost}
 	return jobs.Define(stage, func(ctx context.Context, r *jobs.Reader, _ int) (result jobs.Result, err error) {
-		header := report.NewTable(network.EdgesFile, "", j.columns()...).TSV()
-		result.Files = append(result.Files, jobs.Joined(network.EdgesFile, header, table))
-		if err := j.addInputs(ctx, r, &result); err != nil {
+		if err := edges.describe(ctx, r, &result, table); err != nil {
 			return result, err
 		}
-		if err := j.addMatrices(ctx, r, &result, names, matrices); err != nil {
+		if err := edges.addFolder(ctx, r, &result); err != nil {
 			return result, err
 		}
-		err = edges.describe(ctx, r, &result)
+		err = j.addMatrices(ctx, r, &result, names, matrices)
 		return result, err
 	})
 }
@@ -54,40 +53,62 @@ func (e *ensemble) methodMatrixStage(p patches) jobs.Output[[]byte] {
 	})
 }
 
-func (j *Job) addInputs(ctx context.Context, r *jobs.Reader, result *jobs.Result) error {
-	f, err := j.Features.Read(ctx, r)
+// addFolder adds what later jobs read beside the matrices.
+func (l *edgeList) addFolder(ctx context.Context, r *jobs.Reader, result *jobs.Result) error {
+	f, err := l.Features.Read(ctx, r)
 	if err != nil {
 		return err
 	}
-	var lines []byte
-	for _, name := range f.Names {
-		lines = append(append(lines, report.Cell(name)...), '\n')
-	}
-	result.AddFile(network.FeaturesFile, lines)
-	records, err := j.Records.Read(ctx, r)
-	if records != nil {
+	result.AddFile(network.FeaturesFile, f.lines(f.involved()))
+	result.AddFile(network.SourcesFile, f.lines(f.Sources))
+	result.AddFile(network.TargetsFile, f.lines(f.Targets))
+	about := network.About{Version: network.Version, MinScore: l.MinScore, Top: l.Top, Sign: l.Sign}
+	if l.isStudyTable() {
+		records, err := l.Records.Read(ctx, r)
+		if err != nil {
+			return err
+		}
 		result.AddFile(network.RecordsFile, records)
+	} else {
+		q, err := l.q.Read(ctx, r, 0)
+		if err != nil {
+			return err
+		}
+		about.Test = &network.Test{SpearmanTest: l.Test, MaxQ: l.MaxQ, LeastLevel: leastLevel(q, l.MaxQ)}
+		header := network.MatrixHeader[float64](l.Shape.involved(), l.Shape.Samples)
+		result.Files = append(result.Files, jobs.Joined(network.MatrixFile(network.Ranks), header, l.ranks))
 	}
+	text, err := json.MarshalIndent(about, "", "  ")
+	result.AddFile(network.AboutFile, append(text, '\n'))
 	return err
+}
+
+// lines returns the names of some features, one a line.
+func (f features) lines(some []int) (lines []byte) {
+	for _, feature := range some {
+		lines = append(append(lines, report.Cell(f.Names[feature])...), '\n')
+	}
+	return lines
 }
 
 // addMatrices adds the consensus, which is first, and the methods' matrices: as
 // files of their own with --matrices, and otherwise in one archive.
 func (j *Job) addMatrices(ctx context.Context, r *jobs.Reader, result *jobs.Result, names []string, matrices []jobs.Output[[]byte]) (err error) {
-	n, across := j.Shape.Features, j.Shape.tilesAcross()
+	s := j.Shape
+	down, across := s.tiles()
 	var archived [][]byte
 	for i, matrix := range matrices {
 		if i > 0 && !j.Matrices {
-			whole, err := matrix.Read(ctx, r, 0) // an archived network fits one tile
+			whole, err := matrix.Read(ctx, r, 0)
 			if err != nil {
 				return err
 			}
 			archived = append(archived, whole)
 			continue
 		}
-		file := jobs.File{Name: network.MatrixFile(names[i]), Parts: []jobs.Part{{Bytes: network.MatrixHeader(n)}}}
-		for band := range across {
-			part := jobs.Part{Rows: jobs.Split(n, across, band).Len()}
+		file := jobs.File{Name: network.MatrixFile(names[i]), Parts: []jobs.Part{{Bytes: network.MatrixHeader[float32](s.Sources, s.Targets)}}}
+		for band := range down {
+			part := jobs.Part{Rows: jobs.Split(s.Sources, down, band).Len()}
 			for column := range across {
 				part.Keys = append(part.Keys, matrix.Key(band*across+column))
 			}
@@ -98,7 +119,7 @@ func (j *Job) addMatrices(ctx context.Context, r *jobs.Reader, result *jobs.Resu
 	if archived == nil {
 		return nil
 	}
-	archive, err := network.Archive(n, names[1:], archived)
+	archive, err := network.Archive(s.Sources, s.Targets, names[1:], archived)
 	result.AddFile(network.ArchiveFile, archive)
 	return err
 }

@@ -10,24 +10,24 @@ import (
 	"mirgrid/storage"
 )
 
-// significantQ is the level at which the summary counts edges as significant.
-const significantQ = 0.05
-
 // edgeList is the stages that pick the edges from the consensus.
 type edgeList struct {
 	*ensemble
 	consensus jobs.Output[[]byte]
-	tally     jobs.Output[tally]
-	selected  jobs.Output[selection]
-	support   jobs.Output[storage.Array[uint16]]
+	// q is absent for a study table.
+	q        jobs.Output[qValues]
+	tally    jobs.Output[tally]
+	selected jobs.Output[selection]
+	support  jobs.Output[storage.Array[uint16]]
 }
 
 // tally counts the pairs of a tile, or of all tiles, by consensus score.
 type tally struct {
-	// All counts every pair by scoreLevel, and Passing those within --min-score and --max-q.
-	All, Passing storage.Array[int64]
-	// HighScoring counts the pairs within --min-score, and Significant the passing ones with a low q.
-	HighScoring, Significant int
+	// Passing counts by scoreLevel the pairs within --min-score, --sign and --max-q.
+	Passing storage.Array[int64]
+	// HighScoring counts the pairs within --min-score, Signed those within --sign
+	// too, and Significant the passing ones with a low q.
+	HighScoring, Signed, Significant int
 }
 
 // selection is a tile's edges, with a row of codes for each.
@@ -38,6 +38,9 @@ type selection struct {
 
 func (j *Job) newEdgeList(e *ensemble, consensus jobs.Output[[]byte]) *edgeList {
 	l := &edgeList{ensemble: e, consensus: consensus}
+	if j.hasQ() {
+		l.q = e.qStage()
+	}
 	l.tally = l.tallyStage()
 	l.selected = l.selectStage()
 	if j.Bootstrap > 0 {
@@ -64,72 +67,91 @@ func (j *Job) expectedEdges() int64 {
 	return int64(min(float64(j.limit()), 0.8*passing))
 }
 
-// scan visits a tile's ranked pairs with their scores, and their q if they reach --min-score.
-func (l *edgeList) scan(ctx context.Context, r *jobs.Reader, t tile, shard int, spearman codes,
-	low func(score float32), high func(place int, score float32, q float64),
-) error {
-	if t.size() == 0 {
-		return nil
-	}
-	ranked, err := l.rankings.Read(ctx, r, 0)
-	if err != nil {
-		return err
-	}
+// contender is a pair that reaches --min-score and has the wanted sign.
+type contender struct {
+	key edgeKey
+	// place is where it is among its tile's values.
+	place int
+	q     float64
+}
+
+// scanning is the parameters that scan and its callers depend on.
+func (l *edgeList) scanning() any { return []any{l.MinScore, l.MaxQ, l.Sign} }
+
+// withScan adds what scan reads to a list of needs.
+func (l *edgeList) withScan(needs ...jobs.Source) []jobs.Source {
+	return l.withScores(append(needs, l.consensus, l.ranks, l.q)...)
+}
+
+// scan visits a tile's contenders, and returns how many pairs reach --min-score.
+func (l *edgeList) scan(ctx context.Context, r *jobs.Reader, t tile, shard int, visit func(contender)) (highScoring int, err error) {
 	matrix, err := l.consensus.Read(ctx, r, shard)
 	if err != nil {
-		return err
+		return 0, err
+	}
+	qOf, err := l.tileQ(ctx, r, t)
+	if err != nil {
+		return 0, err
 	}
 	least := float32(l.MinScore)
 	for i, source := range t.sources {
-		row := matrix[4*(source-t.rows.Start)*t.columns.Len():]
 		for j, target := range t.targets {
-			place, score := i*len(t.targets)+j, math.Float32frombits(binary.LittleEndian.Uint32(row[4*(target-t.columns.Start):]))
-			switch {
-			case source == target:
-			case score < least:
-				low(score)
-			case l.hasQ():
-				high(place, score, ranked.Q[spearman[place]])
-			default:
-				high(place, score, 1)
+			place := i*len(t.targets) + j
+			if score := math.Float32frombits(binary.LittleEndian.Uint32(matrix[4*place:])); score >= least && source != target {
+				highScoring++
+				if q, hasSign := qOf(source, target, place); hasSign {
+					visit(contender{newEdgeKey(score, newPair(source, target)), place, q})
+				}
 			}
 		}
 	}
-	return nil
+	return highScoring, nil
+}
+
+// tileQ returns a function that tests a pair of the tile. A study table's pairs all have the q of 1.
+func (l *edgeList) tileQ(ctx context.Context, r *jobs.Reader, t tile) (func(source, target, place int) (q float64, hasSign bool), error) {
+	if !l.hasQ() {
+		return func(int, int, int) (float64, bool) { return 1, true }, nil
+	}
+	test, err := l.newTester(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	q, err := l.q.Read(ctx, r, 0)
+	if err != nil {
+		return nil, err
+	}
+	spearman, err := t.gather(ctx, r, l.scores[l.spearman])
+	return func(source, target, place int) (float64, bool) {
+		return q[test.level(source, target, spearman[place])], test.hasSign(source, target)
+	}, err
 }
 
 func (l *edgeList) tallyStage() jobs.Output[tally] {
-	tiles := defineTiles(l.ensemble, "tally", []any{l.MinScore, l.MaxQ}, 2, jobs.Cost{}, l.withScores(l.consensus, l.rankings),
-		func(ctx context.Context, r *jobs.Reader, t tile, shard int) (_ tally, err error) {
-			var spearman codes
-			if l.hasQ() {
-				if spearman, err = t.gather(ctx, r, l.scores[l.spearman]); err != nil {
-					return tally{}, err
+	tiles := defineTiles(l.ensemble, "tally", l.scanning(), 2, jobs.Cost{Memory: l.Shape.ranksBytes()}, l.withScan(),
+		func(ctx context.Context, r *jobs.Reader, t tile, shard int) (tally, error) {
+			counts := tally{Passing: make([]int64, levels)}
+			highScoring, err := l.scan(ctx, r, t, shard, func(c contender) {
+				counts.Signed++
+				if c.q <= l.MaxQ {
+					counts.Passing[scoreLevel(c.key.score())]++
 				}
-			}
-			counts := tally{All: make([]int64, levels), Passing: make([]int64, levels)}
-			count := func(score float32) { counts.All[scoreLevel(score)]++ }
-			err = l.scan(ctx, r, t, shard, spearman, count, func(_ int, score float32, q float64) {
-				count(score)
-				counts.HighScoring++
-				if q <= l.MaxQ {
-					counts.Passing[scoreLevel(score)]++
-				}
-				if q <= l.MaxQ && q <= significantQ {
+				if c.q <= min(l.MaxQ, significantQ) {
 					counts.Significant++
 				}
 			})
+			counts.HighScoring = highScoring
 			return counts, err
 		})
-	cost := jobs.Cost{Seconds: float64(2*tiles.Shards()*levels) * passSeconds, Memory: 64 * levels}
+	cost := jobs.Cost{Seconds: float64(tiles.Shards()*levels) * passSeconds, Memory: 64 * levels}
 	return jobs.Define(l.stage("cut", 1, nil, cost, tiles), func(ctx context.Context, r *jobs.Reader, _ int) (total tally, err error) {
 		for shard := range tiles.Shards() {
 			part, err := tiles.Read(ctx, r, shard)
 			if err != nil {
 				return total, err
 			}
-			total = tally{addCounts(total.All, part.All), addCounts(total.Passing, part.Passing),
-				total.HighScoring + part.HighScoring, total.Significant + part.Significant}
+			total = tally{addCounts(total.Passing, part.Passing),
+				total.HighScoring + part.HighScoring, total.Signed + part.Signed, total.Significant + part.Significant}
 		}
 		return total, nil
 	})
@@ -156,8 +178,8 @@ func (t tally) locate(place int) (level, before int) {
 
 // selectStage keeps each tile's passing pairs, down to the level at which --top cuts.
 func (l *edgeList) selectStage() jobs.Output[selection] {
-	cost := jobs.Cost{Stored: l.expectedEdges() * int64(8+2*len(l.scores))}
-	return defineTiles(l.ensemble, "select", []any{l.MinScore, l.MaxQ, l.limit()}, float64(1+len(l.scores)), cost, l.withScores(l.consensus, l.rankings, l.tally),
+	cost := jobs.Cost{Memory: l.Shape.ranksBytes(), Stored: l.expectedEdges() * int64(8+2*len(l.scores))}
+	return defineTiles(l.ensemble, "select", []any{l.scanning(), l.limit()}, float64(1+len(l.scores)), cost, l.withScan(l.tally),
 		func(ctx context.Context, r *jobs.Reader, t tile, shard int) (s selection, err error) {
 			total, err := l.tally.Read(ctx, r, 0)
 			if err != nil {
@@ -167,18 +189,14 @@ func (l *edgeList) selectStage() jobs.Output[selection] {
 			if err != nil {
 				return s, err
 			}
-			var spearman codes
-			if l.hasQ() {
-				spearman = all[l.spearman]
-			}
 			lowest, _ := total.locate(l.limit() - 1)
-			err = l.scan(ctx, r, t, shard, spearman, func(float32) {}, func(place int, score float32, q float64) {
-				if q > l.MaxQ || scoreLevel(score) < lowest {
+			_, err = l.scan(ctx, r, t, shard, func(c contender) {
+				if c.q > l.MaxQ || scoreLevel(c.key.score()) < lowest {
 					return
 				}
-				s.Keys = append(s.Keys, newEdgeKey(score, t.pairAt(place)))
+				s.Keys = append(s.Keys, c.key)
 				for _, gathered := range all {
-					s.Codes = append(s.Codes, gathered[place])
+					s.Codes = append(s.Codes, gathered[c.place])
 				}
 			})
 			return s, err

@@ -7,49 +7,78 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"mirgrid/jobs/internal/stat/measure"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/report"
 )
 
 // findings says in plain words what was found, and which step removed how many pairs.
-func (j *Job) findings(total tally, graph report.Network) []string {
-	pairs, passing := j.Shape.pairs(), total.passing()
-	column := "sample"
-	if j.isStudyTable() {
-		column = "study"
-	}
-	findings := []string{
-		fmt.Sprintf("Scored %s among %s features × %s with %s.", report.Count(pairs, "pair"),
-			report.Comma(j.Shape.Features), report.Count(j.Shape.Samples, column), english.WordSeries(voterNames(j.Methods), "and")),
-		fmt.Sprintf("Found %s with a consensus score of %g or more; --min-score removed %s.",
-			report.Count(total.HighScoring, "edge"), j.MinScore, report.Count(pairs-total.HighScoring, "pair")),
-	}
+func (w *rowWriter) findings(total tally, best []edge, graph report.Network) (findings []string) {
 	add := func(format string, args ...any) { findings = append(findings, fmt.Sprintf(format, args...)) }
-	if j.MaxQ < 1 {
-		add("--max-q %g removed %s of them, leaving %s.", j.MaxQ, report.Comma(total.HighScoring-passing), report.Comma(passing))
-	}
+	passing := total.passing()
+	add("Found %s%s.", report.Count(passing, "edge"), w.conditions())
 	switch {
-	case passing == 0 || !j.hasQ():
-	case total.Significant == 0:
-		add("No edge has q ≤ %g: these data do not tell the network from noise.", significantQ)
-	default:
+	case !w.hasQ() || total.Signed == 0:
+	case total.Significant == 0 && (passing > 0 || w.MaxQ >= significantQ):
+		add("No edge has q ≤ %g: these data do not tell a network from noise.", significantQ)
+	case w.MaxQ > significantQ:
 		add("Of these, %s (%.0f%%) have q ≤ %g.", report.Comma(total.Significant), 100*float64(total.Significant)/float64(passing), significantQ)
 	}
-	if passing > j.limit() {
-		add("--top cut the table to the best %s; consensus.npy has every score.", report.Comma(j.limit()))
-	}
-	if j.Consensus == rankProduct && j.MinScore > 0.5 {
-		add("Rank-product scores fall quickly: 0.5 is about rank √N. Lower --min-score to list more edges.")
-	}
 	if len(graph.Edges) > 0 {
-		e := graph.Edges[0]
-		link, direction := "–", map[int]string{1: "positive", -1: "negative"}[e.Sign]
+		e, link := graph.Edges[0], "–"
 		if e.Directed {
 			link = "→"
 		}
-		add("The strongest edge is %s %s %s, with a %s correlation.", e.Source, link, e.Target, direction)
+		add("The strongest edge is %s %s %s, with ρ = %.2f.", e.Source, link, e.Target, w.rho(best[0].key.pair()))
+	}
+	if best = best[:min(len(best), 1000)]; w.Evidence != "" && len(best) > 0 {
+		known := seq.CountFunc(best, func(e edge) bool { return w.known.of(e.key.pair()) != "" })
+		add("The tables of targets list %d of the best %s, and %.0f of as many random pairs. To find a miRNA's direct targets, use mirgrid targets.",
+			known, report.Count(len(best), "edge"), float64(len(best))*float64(len(w.known.Pairs))/float64(w.Shape.pairs()))
+	}
+	if w.AdjustedFor != nil {
+		add("The values were adjusted for %s; --covariates none leaves them as they are.", english.WordSeries(w.AdjustedFor, "and"))
+	}
+	findings = append(findings, w.funnel(total))
+	if passing > w.limit() {
+		add("--top cut the table to the best %s; consensus.npy has every score.", report.Comma(w.limit()))
+	}
+	if w.Consensus == rankProduct && w.MinScore > 0.5 {
+		add("Rank-product scores fall quickly: 0.5 is about rank √N. Lower --min-score to list more edges.")
 	}
 	return findings
+}
+
+// conditions says what makes a pair an edge.
+func (j *Job) conditions() string {
+	conditions := []string{fmt.Sprintf("a consensus score of %g or more", j.MinScore)}
+	if j.Sign != 0 {
+		conditions = append(conditions, map[int]string{-1: "a negative ρ", 1: "a positive ρ"}[j.Sign])
+	}
+	if j.MaxQ < 1 {
+		conditions = append(conditions, fmt.Sprintf("q ≤ %g", j.MaxQ))
+	}
+	return " with " + english.WordSeries(conditions, "and")
+}
+
+// funnel says how many pairs were scored, and how many each flag removed.
+func (j *Job) funnel(total tally) string {
+	s, column := j.Shape, "sample"
+	if j.isStudyTable() {
+		column = "study"
+	}
+	among := "among " + report.Count(s.Sources, "feature")
+	if !s.square() {
+		among = fmt.Sprintf("from %s to %s", report.Count(s.Sources, "source"), report.Count(s.Targets, "target"))
+	}
+	removed := []string{"--min-score removed " + report.Comma(s.pairs()-total.HighScoring)}
+	if j.Sign != 0 {
+		removed = append(removed, "--sign "+report.Comma(total.HighScoring-total.Signed))
+	}
+	if j.MaxQ < 1 {
+		removed = append(removed, "--max-q "+report.Comma(total.Signed-total.passing()))
+	}
+	return fmt.Sprintf("Scored %s %s in %s with %s; %s.", report.Count(s.pairs(), "pair"), among, report.Count(s.Samples, column),
+		english.WordSeries(voterNames(j.Methods), "and"), english.OxfordWordSeries(removed, "and"))
 }
 
 func (j *Job) methodsParagraph() (text string, citations []string) {
@@ -74,21 +103,41 @@ func (j *Job) methodsParagraph() (text string, citations []string) {
 	rule := map[string]string{borda: "Borda count", rankProduct: "rank product"}[j.Consensus]
 	sentences := []string{
 		"Each ordered pair of features was scored by " + english.OxfordWordSeries(used, "and") + ".",
-		fmt.Sprintf("The rankings, with ties at their mean rank, were merged by %s (Nalluri 2017), and pairs scoring %g or more were kept.", rule, j.MinScore),
+		fmt.Sprintf("The rankings, with ties at their mean rank, were merged by %s (Nalluri 2017), and the pairs%s were kept.", rule, j.conditions()),
 	}
 	if slices.Contains(voterNames(j.Methods), "genie3") {
 		sentences = append(sentences, fmt.Sprintf("GENIE3 grew %s for each target.", report.Count(j.Trees, "tree")))
 	}
 	sentences = append(sentences, "An edge's sign is that of Spearman's ρ.")
 	if j.hasQ() {
-		test := "t-test"
-		if j.Shape.Samples <= measure.ExactSamples {
-			test += " (in the tail, its exact permutation test)"
-		}
-		sentences = append(sentences, "Its q is the Benjamini–Hochberg value of ρ's "+test+" over all pairs.")
+		sentences = append(sentences, j.testSentences()...)
 	}
 	if j.Bootstrap > 0 {
 		sentences = append(sentences, fmt.Sprintf("Its support is the share of %s in which it stayed above the cut.", report.Count(j.Bootstrap, "bootstrap resample")))
 	}
 	return strings.Join(sentences, " "), citations
+}
+
+// testSentences describes the design and the test of ρ.
+func (j *Job) testSentences() []string {
+	sides := "two-sided"
+	if j.Sign != 0 {
+		sides = "one-sided"
+	}
+	sentences := []string{fmt.Sprintf("Its q is the Benjamini–Hochberg value, over all %s, of ρ's %s test in %s, by an approximation to the permutation distribution that allows for ties.",
+		report.Count(j.Shape.pairs(), "pair"), sides, report.Count(j.Shape.Samples, "sample"))}
+	if j.AdjustedFor != nil {
+		sentences = append(sentences, fmt.Sprintf("The effects of %s were removed by linear regression, from the values and, for ρ, from their ranks, which took %s of freedom.",
+			english.WordSeries(j.AdjustedFor, "and"), report.Count(j.Test.Lost, "degree")))
+	}
+	if j.Test.Strata > 1 {
+		sentences = append(sentences, fmt.Sprintf("The ranks were taken within %d groups of samples.", j.Test.Strata))
+	}
+	if j.Imputed {
+		sentences = append(sentences, "Imputed values took no part in ρ or its test.")
+	}
+	if j.RepeatedPatients {
+		sentences = append(sentences, "The test allowed for each feature's correlation between the samples of one patient.")
+	}
+	return sentences
 }

@@ -6,55 +6,42 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/simd"
-	"mirgrid/storage"
 )
 
-// tile is a square of the features × features matrix: the unit in which scores
-// are ranked, merged and written. Values of its pairs come as a row for each
+// tile is a block of the sources × targets matrix: the unit in which scores are
+// ranked, merged and written. Values of its pairs come as a row for each
 // source, with a column for each target.
 type tile struct {
 	features
-	rows, columns    jobs.Span
 	sources, targets []int
 }
 
-// tilesAcross is the number of tiles along each side of the matrix.
-func (s shape) tilesAcross() int { return ceilDiv(s.Features, maxSide) }
+// tiles returns how many tiles there are down and across the matrix. Those of a
+// narrow matrix are long, so that each has about maxSide² pairs.
+func (s shape) tiles() (down, across int) {
+	side := maxSide * maxSide / min(s.Sources, s.Targets, maxSide)
+	return ceilDiv(s.Sources, side), ceilDiv(s.Targets, side)
+}
 
 // defineTiles is a stage with a shard for each tile. It costs a number of passes
-// over the pairs, and stores some bytes for each.
+// over the pairs, and the memory of a tile, beside the given cost.
 func defineTiles[T any](e *ensemble, name string, params any, passes float64, cost jobs.Cost, needs []jobs.Source,
 	run func(ctx context.Context, r *jobs.Reader, t tile, shard int) (T, error),
 ) jobs.Output[T] {
-	n, across := e.Shape.Features, e.Shape.tilesAcross()
-	side := int64(ceilDiv(n, across))
-	cost.Seconds = passes * passSeconds * float64(e.Shape.pairs())
-	cost.Memory = side * side * int64(28+4*len(e.scores))
-	return jobs.Define(e.stage(name, across*across, params, cost, needs...), func(ctx context.Context, r *jobs.Reader, shard int) (value T, err error) {
+	s := e.Shape
+	down, across := s.tiles()
+	cost.Seconds = passes * passSeconds * float64(s.pairs())
+	cost.Memory += int64(ceilDiv(s.Sources, down)) * int64(ceilDiv(s.Targets, across)) * int64(28+4*len(e.scores))
+	return jobs.Define(e.stage(name, down*across, params, cost, needs...), func(ctx context.Context, r *jobs.Reader, shard int) (value T, err error) {
 		f, err := e.Features.Read(ctx, r)
 		if err != nil {
 			return value, err
 		}
-		t := tile{features: f, rows: jobs.Split(n, across, shard/across), columns: jobs.Split(n, across, shard%across)}
-		t.sources, t.targets = within(f.Sources, t.rows), within(f.Targets, t.columns)
-		return run(ctx, r, t, shard)
+		return run(ctx, r, tile{f, cut(f.Sources, jobs.Split(s.Sources, down, shard/across)), cut(f.Targets, jobs.Split(s.Targets, across, shard%across))}, shard)
 	})
 }
 
-// within returns the part of an ascending list that lies in a span.
-func within(list []int, span jobs.Span) []int { return cut(list, placesWithin(list, span)) }
-
-func placesWithin(list []int, span jobs.Span) jobs.Span {
-	start, _ := slices.BinarySearch(list, span.Start)
-	end, _ := slices.BinarySearch(list, span.End)
-	return jobs.Span{Start: start, End: end}
-}
-
 func (t tile) size() int { return len(t.sources) * len(t.targets) }
-
-func (t tile) pairAt(i int) pair {
-	return newPair(t.sources[i/len(t.targets)], t.targets[i%len(t.targets)])
-}
 
 // place is where a pair of this tile is among its values.
 func (t tile) place(p pair) int {
@@ -73,27 +60,10 @@ func (t tile) diagonal() (places []int) {
 	return places
 }
 
-// spread returns the tile as the bytes of a float32 matrix, with 0 for the
-// pairs that are not ranked.
-func (t tile) spread(values []float32) []byte {
-	width := t.columns.Len()
-	matrix := make(storage.Array[float32], t.rows.Len()*width)
-	for i, source := range t.sources {
-		row := matrix[(source-t.rows.Start)*width:][:width]
-		for j, value := range values[i*len(t.targets):][:len(t.targets)] {
-			row[t.targets[j]-t.columns.Start] = value
-		}
-		if self := source - t.columns.Start; self >= 0 && self < width {
-			row[self] = 0
-		}
-	}
-	return matrix.Bytes()
-}
-
 // gather returns a method's codes for the tile's pairs, with 0 on the diagonal.
 func (t tile) gather(ctx context.Context, r *jobs.Reader, p patches) (codes, error) {
 	gathered := codes(simd.Large[uint16](t.size()))
-	down, across := axis{t.sources, t.rows, len(t.targets)}, axis{t.targets, t.columns, 1}
+	down, across := axis{t.sources, len(t.targets)}, axis{t.targets, 1}
 	apply := func(ofSources, ofTargets axis, put func(tile, patch codes, width int, rows, columns []offset)) error {
 		for shard, b := range p.blocks {
 			sources, targets := ofSources.offsets(cut(t.Sources, b.sources)), ofTargets.offsets(cut(t.Targets, b.targets))
@@ -121,7 +91,6 @@ func (t tile) gather(ctx context.Context, r *jobs.Reader, p patches) (codes, err
 // axis is one side of a tile: its features, and how far apart their values lie.
 type axis struct {
 	features []int
-	span     jobs.Span
 	stride   int
 }
 
@@ -130,8 +99,8 @@ type offset struct{ patch, tile int32 }
 
 // offsets finds the features along one side of a patch on the axis.
 func (a axis) offsets(side []int) (offsets []offset) {
-	near, at := placesWithin(side, a.span), 0
-	for i := near.Start; i < near.End; i++ {
+	first, _ := slices.BinarySearch(side, a.features[0])
+	for i, at := first, 0; i < len(side) && at < len(a.features); i++ {
 		for at < len(a.features) && a.features[at] < side[i] {
 			at++
 		}

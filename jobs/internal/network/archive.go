@@ -12,7 +12,7 @@ import (
 const ArchiveFile = "methods.npz"
 
 // Archive returns that file, given each method's float32 values.
-func Archive(features int, methods []string, matrices [][]byte) ([]byte, error) {
+func Archive(sources, targets int, methods []string, matrices [][]byte) ([]byte, error) {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for i, method := range methods {
@@ -21,7 +21,7 @@ func Archive(features int, methods []string, matrices [][]byte) ([]byte, error) 
 		if err != nil {
 			return nil, err
 		}
-		if _, err := entry.Write(slices.Concat(MatrixHeader(features), matrices[i])); err != nil {
+		if _, err := entry.Write(slices.Concat(MatrixHeader[float32](sources, targets), matrices[i])); err != nil {
 			return nil, err
 		}
 	}

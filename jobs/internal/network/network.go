@@ -3,114 +3,125 @@
 package network
 
 import (
-	"encoding/binary"
-	"fmt"
-	"io"
-	"maps"
+	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/sbinet/npyio/npy"
-
 	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/measure"
 	"mirgrid/jobs/mistake"
-	"mirgrid/storage"
 )
 
 // The files of a result.
 const (
-	EdgesFile    = "edges.tsv"
+	EdgesFile = "edges.tsv"
+	// FeaturesFile names every source and target, and the rows of the Ranks.
 	FeaturesFile = "features.txt"
+	// SourcesFile and TargetsFile name the rows and the columns of the matrices of scores.
+	SourcesFile = "sources.txt"
+	TargetsFile = "targets.txt"
+	AboutFile   = "network.json"
 	// RecordsFile exists for a study table: study, pmid, disease, mirna, value, class.
 	RecordsFile = "records.tsv"
 	// Consensus names the matrix that every result has.
 	Consensus = "consensus"
+	// Ranks names the matrix from which any pair's ρ follows: a measure.Ranker's row for each feature.
+	Ranks = "ranks"
 )
 
-// MatrixFile is the file of the consensus, or of one method.
-func MatrixFile(name string) string { return name + ".npy" }
+// Version is that of the folder's layout. A folder of version 1 has no
+// AboutFile and no Ranks, and its matrices are features × features.
+const Version = 2
 
-// MatrixHeader starts a NumPy file of features × features float32 values. The
-// npy library cannot write a header without holding the data.
-func MatrixHeader(features int) []byte {
-	const size, fixed = 128, 10
-	header := binary.LittleEndian.AppendUint16(append(npy.Magic[:6:6], 1, 0), size-fixed)
-	shape := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %[1]d), }", features)
-	return fmt.Appendf(header, "%-*s\n", size-fixed-1, shape)
+// About says which pairs are the network's edges.
+type About struct {
+	Version  int     `json:"version"`
+	MinScore float64 `json:"min_score"`
+	// Top is the most edges, or 0 for all.
+	Top int `json:"top"`
+	// Sign is −1 or +1 if only the edges whose ρ has that sign are wanted.
+	Sign int `json:"sign"`
+	// Test is absent where edges have no q.
+	Test *Test `json:"test,omitempty"`
+}
+
+// Test is how a network's pairs were tested.
+type Test struct {
+	measure.SpearmanTest
+	MaxQ float64 `json:"max_q"`
+	// LeastLevel is the level from which a pair's q is within MaxQ.
+	LeastLevel int `json:"least_level"`
 }
 
 // Folder is a result of infer.
 type Folder struct {
-	// Features names the rows and columns of every matrix, in sorted order.
-	Features []string
+	About
+	// Features is sorted. Sources and Targets are places in it, ascending.
+	Features         []string
+	Sources, Targets []int
 
 	dir string
 }
 
+// DefaultMinScore is the consensus score from which a pair is an edge.
+const DefaultMinScore = 0.9
+
 // Open reads the names in the result at dir.
-func Open(dir string) (*Folder, error) {
-	text, err := os.ReadFile(filepath.Join(dir, FeaturesFile))
-	if err != nil {
-		return nil, mistake.Errorf("%s is not a result of mirgrid infer: %w", dir, err)
+func Open(dir string) (f *Folder, err error) {
+	f = &Folder{About: About{Version: 1, MinScore: DefaultMinScore}, dir: dir}
+	if f.Features, err = f.names(FeaturesFile); err != nil {
+		return nil, err
 	}
-	folder := &Folder{dir: dir}
+	about, err := os.ReadFile(f.Path(AboutFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		f.Sources, f.Targets = seq.Places(len(f.Features)), seq.Places(len(f.Features))
+		return f, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(about, &f.About)
+	}
+	if err != nil {
+		return nil, mistake.Errorf("%s: %w", f.Path(AboutFile), err)
+	}
+	if f.Version > Version {
+		return nil, mistake.Errorf("%s was written by a later mirgrid, in layout %d; this one reads up to %d", dir, f.Version, Version)
+	}
+	if f.Sources, err = f.places(SourcesFile); err != nil {
+		return nil, err
+	}
+	f.Targets, err = f.places(TargetsFile)
+	return f, err
+}
+
+func (f *Folder) names(file string) (names []string, err error) {
+	text, err := os.ReadFile(f.Path(file))
+	if err != nil {
+		return nil, mistake.Errorf("%s is not a result of mirgrid infer: %w", f.dir, err)
+	}
 	for line := range strings.Lines(string(text)) {
 		if name, _, _ := (table.Dialect{Sep: '\t'}).Cut(strings.TrimRight(line, "\r\n")); name != "" {
-			folder.Features = append(folder.Features, name)
+			names = append(names, name)
 		}
 	}
-	return folder, nil
+	return names, nil
+}
+
+func (f *Folder) places(file string) (places []int, err error) {
+	names, err := f.names(file)
+	for _, name := range names {
+		place, found := slices.BinarySearch(f.Features, name)
+		if !found {
+			return nil, mistake.Errorf("%s has %q, which %s lacks; were they changed by hand?", f.Path(file), name, FeaturesFile)
+		}
+		places = append(places, place)
+	}
+	return places, err
 }
 
 // Path is where one of the result's files is.
 func (f *Folder) Path(file string) string { return filepath.Join(f.dir, file) }
-
-// Methods lists the methods whose matrices are there.
-func (f *Folder) Methods() []string {
-	methods := slices.Sorted(maps.Keys(f.archived()))
-	entries, _ := os.ReadDir(f.dir) // Open has read from it
-	for _, entry := range entries {
-		if name, isMatrix := strings.CutSuffix(entry.Name(), MatrixFile("")); isMatrix && name != Consensus {
-			methods = append(methods, name)
-		}
-	}
-	return methods
-}
-
-// Rows calls visit with the scores from each given source to every feature, one
-// row at a time. The row is valid until visit returns.
-func (f *Folder) Rows(matrix string, sources []int, visit func(source int, row []float32)) error {
-	path, n := f.Path(MatrixFile(matrix)), len(f.Features)
-	start, isArchived := f.archived()[matrix]
-	if isArchived {
-		path = f.Path(ArchiveFile)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return mistake.Errorf("%w", err)
-	}
-	defer func() { _ = file.Close() }()
-	if _, err := file.Seek(start, io.SeekStart); err != nil {
-		return err
-	}
-	reader, err := npy.NewReader(file)
-	if err != nil {
-		return mistake.Errorf("%s: %w", path, err)
-	}
-	if d := reader.Header.Descr; d.Type != "<f4" || d.Fortran || !slices.Equal(d.Shape, []int{n, n}) {
-		return mistake.Errorf("%s is not a float32 matrix of the %d features in %s", path, n, FeaturesFile)
-	}
-	if start, err = file.Seek(0, io.SeekCurrent); err != nil {
-		return err
-	}
-	row := make(storage.Array[float32], n)
-	for _, source := range sources {
-		if _, err := file.ReadAt(row.Bytes(), start+int64(source*len(row.Bytes()))); err != nil {
-			return mistake.Errorf("%s is cut short: %w", path, err)
-		}
-		visit(source, row)
-	}
-	return nil
-}

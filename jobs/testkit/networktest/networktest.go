@@ -35,6 +35,7 @@ type Scores map[[2]string]float32
 
 // Folder writes a result with the given matrices, whose features are the ends of
 // the consensus's pairs. Unless records is empty, it is the rows of records.tsv.
+// It has the first layout, in which no pair is tested.
 func Folder(t testing.TB, matrices map[string]Scores, records string) string {
 	t.Helper()
 	seen := map[string]bool{}
@@ -57,7 +58,7 @@ func Folder(t testing.TB, matrices map[string]Scores, records string) string {
 				values = append(values, score)
 			}
 		}
-		files[network.MatrixFile(name)] = append(network.MatrixHeader(len(features)), values.Bytes()...)
+		files[network.MatrixFile(name)] = append(network.MatrixHeader[float32](len(features), len(features)), values.Bytes()...)
 	}
 	dir := t.TempDir()
 	for name, content := range files {

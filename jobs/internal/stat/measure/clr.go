@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
 )
@@ -15,11 +14,13 @@ import (
 // Background is the mean and sample sd of a feature's information with all others.
 type Background struct{ Mean, SD float64 }
 
-// Backgrounds returns the background of each given feature.
-func (c Correlation) Backgrounds(ctx context.Context, features []int) ([]Background, error) {
+// Backgrounds returns the background of each given feature, among the others of an ascending list.
+func (c Correlation) Backgrounds(ctx context.Context, features, among []int) ([]Background, error) {
 	backgrounds := make([]Background, len(features))
-	err := c.informationRows(ctx, features, seq.Places(len(c)), func(i int, row []float64) {
-		others := slices.Delete(row, features[i], features[i]+1)
+	err := c.informationRows(ctx, features, among, func(i int, others []float64) {
+		if self, found := slices.BinarySearch(among, features[i]); found {
+			others = slices.Delete(others, self, self+1)
+		}
 		mean := stat.Sum(others) / float64(len(others))
 		floats.AddConst(-mean, others)
 		backgrounds[i] = Background{mean, math.Sqrt(simd.Dot(others, others) / float64(max(len(others)-1, 1)))}

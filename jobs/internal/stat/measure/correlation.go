@@ -54,9 +54,6 @@ func (c Correlation) Absolute(ctx context.Context, rows, columns []int) ([]float
 	return scores, ctx.Err()
 }
 
-// Negative says whether two features correlate negatively, beyond rounding error.
-func (c Correlation) Negative(i, j int) bool { return simd.Dot(c[i], c[j]) < -1e-13 }
-
 func (c Correlation) window(features []int, from, to int) [][]float64 {
 	window := make([][]float64, len(features))
 	for i, feature := range features {

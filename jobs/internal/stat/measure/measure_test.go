@@ -103,7 +103,7 @@ func TestCLRFollowsItsDefinition(t *testing.T) {
 		return max(0, (plainInformation(rows, i, j)-mean)/sd)
 	}
 	spearman := Spearman(rows)
-	backgrounds, err := spearman.Backgrounds(t.Context(), all)
+	backgrounds, err := spearman.Backgrounds(t.Context(), all, all)
 	if err != nil {
 		t.Fatal(err)
 	}

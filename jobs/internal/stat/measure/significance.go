@@ -1,88 +1,47 @@
 package measure
 
-import (
-	"math"
-	"math/bits"
+import "math"
 
-	"gonum.org/v1/gonum/floats"
-
-	"mirgrid/jobs/internal/stat"
-)
-
-const (
-	// ExactSamples is the most samples whose orders SpearmanTest counts.
-	ExactSamples = 19
-	// Past wholeSamples, it counts only the orders with |ρ| ≥ tailRho, which is
-	// where the t-test errs most, and is quick.
-	wholeSamples = 12
-	tailRho      = 0.75
-)
-
-// SpearmanTest returns the two-sided p-value of |ρ|, from t = ρ √((n−2)/(1−ρ²)).
-// With few samples that is far too low in the tail, and 0 for the ρ of 1 that
-// chance often gives, so p is then at least the share of counted orders that reach |ρ|.
-func SpearmanTest(samples int) func(rho float64) float64 {
-	n := float64(samples)
-	// ρ = 1 − 12H/(n³ − n), and rounding finds H again in a ρ that was rounded.
-	half := func(rho float64) int { return int(math.Round((1-rho)*(n*n*n-n)/6)) / 2 }
-	atMost := []float64{0}
-	switch {
-	case samples <= wholeSamples:
-		atMost = displacementCDF(samples, half(0))
-	case samples <= ExactSamples:
-		atMost = displacementCDF(samples, half(tailRho))
-	}
-	return func(rho float64) float64 {
-		p := stat.TwoSidedT(rho*math.Sqrt((n-2)/max(1-rho*rho, 0)), n-2)
-		return max(p, min(1, 2*atMost[min(half(rho), len(atMost)-1)]))
-	}
+// SpearmanTest is the test of ρ against the random orders of the samples.
+type SpearmanTest struct {
+	Samples int `json:"samples"`
+	// Lost is the degrees of freedom that covariates took, the strata's included.
+	Lost int `json:"lost_degrees_of_freedom"`
+	// Strata is the number of groups that were ranked apart, 1 or more.
+	Strata int `json:"strata"`
 }
 
-// displacementCDF returns P(H ≤ h) for each h up to most, where H = ½ Σ (i − π(i))²
-// and π is a random order of n items. It places the items in turn. For each set
-// of places taken, it counts the ways to exceed that set's least H by 0, 1, 2…
-func displacementCDF(n, most int) []float64 {
-	ways := map[uint][]float64{0: {1}} // whole numbers under 2^53, so any order of sums is exact
-	for item := range n {
-		next := map[uint][]float64{}
-		for taken, counts := range ways {
-			before, _ := leastDisplacement(n, taken)
-			for place := range n {
-				then := taken | 1<<place
-				if then == taken {
-					continue
-				}
-				placed, rest := leastDisplacement(n, then)
-				excess, room := (before+(item-place)*(item-place)-placed)/2, most+1-(placed+rest)/2
-				if excess >= room {
-					continue
-				}
-				if next[then] == nil {
-					next[then] = make([]float64, room)
-				}
-				fit := min(len(counts), room-excess)
-				floats.Add(next[then][excess:][:fit], counts[:fit])
-			}
-		}
-		ways = next
+// Z returns the normal deviate with the same two-sided p-value as ρ, for a pair
+// that lacks some of the samples. With d degrees of freedom,
+//
+//	z² = −(d − ½) ln(1 − ρ² + δρ⁴) − d (0.12ρ⁴ + 0.1ρ⁶).
+//
+// The logarithm alone is the usual t-test, whose p is a quarter of the truth at
+// ρ = 0.9 in 20 samples, and 0 at ρ = 1. The term in ρ⁴ follows from the kurtosis
+// of ρ among the orders, 3 − 4.56/n where the t-test assumes 3 − 6/n. The term in ρ⁶
+// is fitted to counts of the orders. δ gives ρ = 1 the p of two orders among all.
+// Down to 1e-12, p is from 0.7 to 1.3 times the share of the orders that reach ρ.
+func (t SpearmanTest) Z(rho float64, missing int) float64 {
+	d := float64(t.Samples - missing - t.Lost - 2)
+	if d < 1 {
+		return 0
 	}
-	cdf := floats.CumSum(make([]float64, most+1), ways[1<<n-1])
-	floats.Scale(1/math.Gamma(float64(n+1)), cdf)
-	return cdf
+	strata := min(float64(t.Strata), d)
+	logOrders, _ := math.Lgamma((d+1)/strata + 2)
+	logOrders *= strata
+	perfect := max(0, 2*logOrders-math.Log(4*math.Pi*logOrders)) // z² of one order among all, by Mills's ratio
+	delta := math.Exp(-(perfect + 0.22*d) / (d - 0.5))
+
+	r2 := min(rho*rho, 1)
+	return math.Sqrt(max(0, -(d-0.5)*math.Log(1-r2+delta*r2*r2)-d*r2*r2*(0.12+0.1*r2)))
 }
 
-// leastDisplacement returns Σ (i − π(i))² for the first items in the places taken,
-// and for the rest in the others, when both keep their order.
-func leastDisplacement(n int, taken uint) (placed, rest int) {
-	early, late := 0, bits.OnesCount(taken)
-	for place := range n {
-		if taken&(1<<place) != 0 {
-			placed += (early - place) * (early - place)
-			early++
-		} else {
-			rest += (late - place) * (late - place)
-			late++
-		}
-	}
-	return placed, rest
-}
+// Level is a deviate z in steps of 1/1024, so that a histogram can count the pairs by p-value.
+type Level uint16
+
+const levelsPerUnit = 1024
+
+func levelOf(z float64) Level { return Level(min(math.Round(z*levelsPerUnit), math.MaxUint16)) }
+
+// P returns the level's two-sided p-value.
+func (l Level) P() float64 { return math.Erfc(float64(l) / levelsPerUnit / math.Sqrt2) }
