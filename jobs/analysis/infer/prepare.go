@@ -1,15 +1,12 @@
 package infer
 
 import (
-	"math"
 	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
-	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/network"
-	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat/measure"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
@@ -64,7 +61,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (*Job, error) {
 
 // attachValues stores the values as they were measured, for the test of ρ, and adjusted, for the other methods.
 func (j *Job) attachValues(d *jobs.Draft, c *cohort.Cohort) error {
-	design := measure.Design{Strata: strata(c), Terms: c.Terms(), Patients: c.Patients}
+	design := c.RankDesign()
 	j.Design, j.Test = jobs.Attach(d, design), measure.NewRanker(design).Test
 	if left := j.Test.Samples - j.Test.Lost; left < minSamples {
 		return mistake.Errorf("%s: the covariates leave %d of its %d samples to correlate, and at least %d are needed; give fewer, or --covariates none",
@@ -75,48 +72,11 @@ func (j *Job) attachValues(d *jobs.Draft, c *cohort.Cohort) error {
 	}
 	j.RepeatedPatients, j.Imputed = c.Patients != nil, c.Imputed != nil
 
-	measured := c.Values
-	if j.Imputed {
-		measured = slices.Clone(c.Values)
-		for feature, samples := range c.Imputed {
-			for _, sample := range samples {
-				measured[feature*len(c.Samples)+int(sample)] = math.NaN()
-			}
-		}
-	}
-	j.Measured = jobs.Attach(d, measured)
+	j.Measured = jobs.Attach(d, values(c.Measured()))
 	if j.Values = j.Measured; c.Adjust() > 0 || j.Imputed {
 		j.Values = jobs.Attach(d, c.Values)
 	}
 	return nil
-}
-
-// strata crosses the categorical covariates, those of fewest categories first,
-// for as long as a stratum keeps enough samples to rank on average.
-func strata(c *cohort.Cohort) []int {
-	const leastMean = 3
-	var categories [][]string
-	for _, v := range c.Covariates {
-		if v.Numbers == nil {
-			categories = append(categories, v.Values)
-		}
-	}
-	slices.SortStableFunc(categories, func(a, b []string) int { return len(seq.Distinct(a)) - len(seq.Distinct(b)) })
-	labels := make([]string, len(c.Samples))
-	for _, values := range categories {
-		crossed := slices.Clone(labels)
-		for sample, value := range values {
-			crossed[sample] += "\t" + names.Fold(value)
-		}
-		if leastMean*len(seq.Distinct(crossed)) <= len(crossed) {
-			labels = crossed
-		}
-	}
-	numbers, distinct := make([]int, len(labels)), seq.Distinct(labels)
-	for sample, label := range labels {
-		numbers[sample], _ = slices.BinarySearch(distinct, label)
-	}
-	return numbers
 }
 
 // recordsTable keeps a study table's rows for signature and influence.

@@ -21,8 +21,15 @@ import (
 // Infer runs infer on a file with the given methods.
 func Infer(t testing.TB, path string, methods ...string) string {
 	t.Helper()
-	draft, options := jobs.Draft{Seed: 1}, infer.Defaults()
+	options := infer.Defaults()
 	options.Matrices, options.Methods, options.Top = []string{path}, methods, 100
+	return Run(t, options)
+}
+
+// Run runs infer with any options.
+func Run(t testing.TB, options infer.Options) string {
+	t.Helper()
+	draft := jobs.Draft{Seed: 1}
 	job, err := infer.Prepare(&draft, new(input.Loader), options)
 	if err != nil {
 		t.Fatal(err)
