@@ -33,6 +33,9 @@ const (
 // ErrDamaged is returned for a block that was truncated or altered.
 var ErrDamaged = errors.New("damaged block")
 
+// IsLost reports whether err says that a block is missing or damaged.
+func IsLost(err error) bool { return errors.Is(err, ErrNotFound) || errors.Is(err, ErrDamaged) }
+
 var (
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
 

@@ -4,17 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
@@ -27,6 +26,7 @@ const stallLimit = 30 * time.Second
 // bucket is a Store below a prefix of an S3 bucket.
 type bucket struct {
 	client       *minio.Core
+	keys         *credentials.Credentials
 	name, prefix string
 }
 
@@ -38,31 +38,34 @@ func openBucket(location string, stall time.Duration) (Store, error) {
 	if prefix = strings.Trim(prefix, "/"); prefix != "" {
 		prefix += "/"
 	}
-	endpoint, err := url.Parse(cmp.Or(os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
+	settings, err := loadAWS(context.Background())
+	if err != nil {
+		return nil, fmt.Errorf("the AWS settings: %w", err)
+	}
+	endpoint, err := url.Parse(s3Endpoint(context.Background(), settings))
 	if err != nil || endpoint.Host == "" || (endpoint.Scheme != "http" && endpoint.Scheme != "https") {
-		return nil, errors.New("AWS_ENDPOINT_URL must look like https://host:port")
+		return nil, errors.New("AWS_ENDPOINT_URL, or the profile's endpoint_url, must look like https://host:port")
 	}
 	secure := endpoint.Scheme == "https"
 	transport, err := impatientTransport(secure, stall)
 	if err != nil {
 		return nil, err
 	}
-	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	// Instance credentials call the metadata service, so they are opt-in.
-	if os.Getenv("MIRGRID_S3_INSTANCE_CREDENTIALS") == "1" {
-		providers = append(providers, &credentials.IAM{})
+	if own, ok := settings.HTTPClient.(*awshttp.BuildableClient); ok && secure { // it holds AWS_CA_BUNDLE
+		transport.TLSClientConfig.RootCAs = cmp.Or(own.GetTransport().TLSClientConfig.RootCAs, transport.TLSClientConfig.RootCAs)
 	}
+	keys := credentials.New(&awsKeys{})
 	client, err := minio.NewCore(endpoint.Host, &minio.Options{
-		Creds: credentials.NewChainCredentials(providers), Secure: secure, Transport: transport,
+		Creds: keys, Secure: secure, Transport: transport,
 		// With no region, minio-go first asks for it and does not retry.
-		Region: cmp.Or(os.Getenv("AWS_REGION"), "us-east-1"),
+		Region: settings.Region,
 		// Patient does the retrying, for both kinds of store.
 		MaxRetries: 1,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("AWS_ENDPOINT_URL: %w", err)
 	}
-	return bucket{client, name, prefix}, nil
+	return bucket{client, keys, name, prefix}, nil
 }
 
 // impatientTransport fails a request that stalls. A deadline for the whole
@@ -72,7 +75,7 @@ func impatientTransport(secure bool, stall time.Duration) (*http.Transport, erro
 	if err != nil {
 		return nil, err
 	}
-	transport.IdleConnTimeout = stall / 2
+	transport.IdleConnTimeout, transport.MaxIdleConnsPerHost = stall/2, Requests
 	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := (&net.Dialer{Timeout: stall}).DialContext(ctx, network, address)
 		if err != nil {
@@ -104,32 +107,32 @@ func (b bucket) Create(ctx context.Context) error {
 	if code := minio.ToErrorResponse(err).Code; code == minio.BucketAlreadyOwnedByYou || code == minio.BucketAlreadyExists {
 		return nil
 	}
-	return b.explain(ctx, "", err)
+	return b.explain(ctx, "s3:CreateBucket", "", err)
 }
 
 func (b bucket) Put(ctx context.Context, key string, data []byte) error {
 	// Blocks carry their own checksum. Over HTTPS, minio-go skips this hash anyway.
 	options := minio.PutObjectOptions{DisableContentSha256: true}
 	_, err := b.client.Client.PutObject(ctx, b.name, b.prefix+key, bytes.NewReader(data), int64(len(data)), options)
-	return b.explain(ctx, key, err)
+	return b.explain(ctx, "s3:PutObject", key, err)
 }
 
 func (b bucket) Get(ctx context.Context, key string) ([]byte, error) {
 	body, info, _, err := b.client.GetObject(ctx, b.name, b.prefix+key, minio.GetObjectOptions{})
 	if err != nil {
-		return nil, b.explain(ctx, key, err)
+		return nil, b.explain(ctx, "s3:GetObject", key, err)
 	}
 	defer func() { _ = body.Close() }()
 	data := bytes.NewBuffer(make([]byte, 0, max(0, info.Size)+bytes.MinRead))
 	_, err = io.Copy(data, body)
-	return data.Bytes(), b.explain(ctx, key, err)
+	return data.Bytes(), b.explain(ctx, "s3:GetObject", key, err)
 }
 
 func (b bucket) List(ctx context.Context, folder string) ([]Object, error) {
 	var objects []Object
 	for info := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.prefix + folder, Recursive: true}) {
 		if info.Err != nil {
-			return nil, b.explain(ctx, folder, info.Err)
+			return nil, b.explain(ctx, "s3:ListBucket", folder, info.Err)
 		}
 		objects = append(objects, Object{strings.TrimPrefix(info.Key, b.prefix), info.Size, info.LastModified})
 	}
@@ -137,33 +140,9 @@ func (b bucket) List(ctx context.Context, folder string) ([]Object, error) {
 }
 
 func (b bucket) Delete(ctx context.Context, key string) error {
-	return b.explain(ctx, key, b.client.RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{}))
-}
-
-// explain maps S3's errors to ours, and says what to check.
-func (b bucket) explain(ctx context.Context, key string, err error) error {
-	if err == nil {
+	err := b.explain(ctx, "s3:DeleteObject", key, b.client.RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{}))
+	if errors.Is(err, ErrNotFound) { // as Google Cloud Storage answers
 		return nil
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	server := b.client.EndpointURL().Host
-	response, answered := errors.AsType[minio.ErrorResponse](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	switch status := response.StatusCode; {
-	case response.Code == minio.NoSuchKey:
-		return fmt.Errorf("%s: %w", key, ErrNotFound)
-	case response.Code == minio.NoSuchBucket:
-		return fmt.Errorf("%w: %s has no bucket %s", ErrNoStore, server, b.name)
-	case status == http.StatusInsufficientStorage || strings.Contains(response.Code, "QuotaExceeded"):
-		return fmt.Errorf("%w: %w", ErrFull, err)
-	case status == http.StatusForbidden || status == http.StatusUnauthorized:
-		return fmt.Errorf("%s refuses access to bucket %s (%s): check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE", server, b.name, response.Code)
-	case untrusted || errors.Is(err, http.ErrSchemeMismatch):
-		return fmt.Errorf("%w; check AWS_ENDPOINT_URL, and name a private authority in SSL_CERT_FILE", err)
-	case !answered || status >= 500 || status == http.StatusTooManyRequests || response.Code == "RequestTimeout":
-		return fmt.Errorf("%w: %w", ErrUnavailable, err)
-	}
-	return fmt.Errorf("s3://%s/%s%s at %s (check AWS_ENDPOINT_URL and AWS_REGION): %w", b.name, b.prefix, key, server, err)
+	return err
 }

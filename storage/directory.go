@@ -17,24 +17,29 @@ import (
 // killed process leaves its last one there.
 const PartialFolder = "partial/"
 
-const groupReadWrite, groupAll = 0o060, 0o070
-
 // directory is a Store on a local or shared disk. Writes are not synced: the
 // checksum catches a block torn by a power cut, and it is computed again.
 type directory struct{ root string }
 
 func (d directory) path(key string) string { return filepath.Join(d.root, filepath.FromSlash(key)) }
 
-func (d directory) Create(context.Context) error { return os.MkdirAll(d.root, 0o777) }
+// Create makes a directory that only its owner can enter.
+func (d directory) Create(context.Context) error {
+	if err := os.MkdirAll(filepath.Dir(filepath.Clean(d.root)), 0o777); err != nil {
+		return err
+	}
+	return os.MkdirAll(d.root, 0o700)
+}
 
 func (d directory) Put(ctx context.Context, key string, data []byte) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	partial, path := d.path(PartialFolder+rand.Text()), d.path(key)
-	err := d.withFolder(partial, func() error { return os.WriteFile(partial, data, 0o666) })
+	err := d.withFolder(partial, func() error {
+		return d.create(partial, 0o666, func(mode fs.FileMode) error { return os.WriteFile(partial, data, mode) })
+	})
 	if err == nil {
-		d.share(partial, groupReadWrite)
 		err = d.withFolder(path, func() error { return os.Rename(partial, path) })
 	}
 	if err != nil {
@@ -58,34 +63,52 @@ func (d directory) withFolder(path string, write func() error) error {
 	return err
 }
 
-// makeFolder makes a folder below the root, and those between.
+// makeFolder makes a folder below the root, and those between. Each gets its
+// name only once it has its mode, or a kill could leave it shut to the group.
 func (d directory) makeFolder(path string) error {
-	if path == filepath.Clean(d.root) {
-		return nil
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || path == filepath.Clean(d.root) {
+		return err
 	}
 	if err := d.makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	err := os.Mkdir(path, 0o777)
+	unnamed := d.path(".folder-" + rand.Text())
+	err := d.create(unnamed, 0o777, func(mode fs.FileMode) error { return os.Mkdir(unnamed, mode) })
 	if err == nil {
-		d.share(path, groupAll)
-	} else if errors.Is(err, fs.ErrExist) {
+		err = os.Rename(unnamed, path)
+	}
+	if err != nil {
+		_ = os.Remove(unnamed)
+	}
+	if errors.Is(err, fs.ErrExist) { // another writer was first
 		return nil
 	}
 	return err
 }
 
-// share passes these rights of the root's group on to path, if the root is
-// setgid, as a lab's shared directory is. Otherwise one member's umask would
-// lock out the others, and their workers.
-func (d directory) share(path string, rights fs.FileMode) {
+// create makes a file or a folder that is open only to those who may write to
+// the root. A setgid root, as a lab's shared directory is, passes on its group's
+// rights whatever the umask, or one member would lock out the others.
+func (d directory) create(path string, most fs.FileMode, makeWith func(fs.FileMode) error) error {
+	const owner, group, others, groupWrites, othersWrite = 0o700, 0o070, 0o007, 0o020, 0o002
 	root, err := os.Stat(d.root)
-	if err != nil || root.Mode()&fs.ModeSetgid == 0 {
-		return
+	if err != nil {
+		return err
 	}
-	if info, err := os.Stat(path); err == nil {
-		_ = os.Chmod(path, info.Mode()|root.Mode()&rights) // some disks have no modes
+	mode := most & owner
+	if root.Mode()&groupWrites != 0 {
+		mode |= most & group
 	}
+	if root.Mode()&othersWrite != 0 {
+		mode |= most & others
+	}
+	if err := makeWith(mode); err != nil || root.Mode()&fs.ModeSetgid == 0 {
+		return err
+	}
+	if made, err := os.Stat(path); err == nil {
+		_ = os.Chmod(path, made.Mode()|root.Mode()&most&group) // some disks have no modes
+	}
+	return nil
 }
 
 // exists tells a disk that is not mounted from a store that is empty.
@@ -131,7 +154,10 @@ func (d directory) List(_ context.Context, folder string) ([]Object, error) {
 	return objects, explainDisk(err)
 }
 
-func (d directory) Delete(_ context.Context, key string) error {
+func (d directory) Delete(ctx context.Context, key string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	err := os.Remove(d.path(key))
 	if err == nil && strings.Count(key, "/") > 1 {
 		_ = syscall.Rmdir(filepath.Dir(d.path(key))) // succeeds with the last object

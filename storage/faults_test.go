@@ -3,10 +3,10 @@ package storage
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -15,6 +15,7 @@ import (
 )
 
 func mockBucket(t *testing.T, stall time.Duration, handler http.HandlerFunc) Store {
+	newMockAWS(t)
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	t.Setenv("AWS_ENDPOINT_URL", server.URL)
@@ -53,18 +54,29 @@ func TestS3ErrorsSayWhatToCheck(t *testing.T) {
 	}{
 		{403, "SignatureDoesNotMatch", "AWS_SECRET_ACCESS_KEY"},
 		{404, "NoSuchBucket", "has no bucket lab"},
-		{400, "AuthorizationHeaderMalformed", "AWS_REGION"},
+		{403, "AccessDenied", "no policy allows s3:PutObject"},
+		{403, "RequestTimeTooSkewed", "clock"},
+		{403, "AccountProblem", "Refused."},
+		{400, "AuthorizationHeaderMalformed", "AWS_REGION=eu-west-2"},
 		{503, "SlowDown", ErrUnavailable.Error()},
 		{507, "XMinioStorageFull", ErrFull.Error()},
 		{400, "XMinioAdminBucketQuotaExceeded", ErrFull.Error()},
 	} {
 		store := mockBucket(t, time.Minute, func(w http.ResponseWriter, _ *http.Request) {
-			w.WriteHeader(test.status)
-			_, _ = fmt.Fprintf(w, "<Error><Code>%s</Code></Error>", test.code)
+			refuse(w, test.status, test.code)
 		})
-		if err := store.Put(t.Context(), "k", nil); err == nil || !strings.Contains(err.Error(), test.says) {
+		if err := store.Put(t.Context(), "k", nil); err == nil || !strings.Contains(err.Error(), test.says) ||
+			strings.Contains(err.Error(), "AWS_ACCESS_KEY_ID") != (test.code == "SignatureDoesNotMatch") {
 			t.Errorf("%s: got %v, want %q", test.code, err, test.says)
 		}
+	}
+}
+
+// Google Cloud Storage answers so.
+func TestDeletingAMissingKeyMayGive404(t *testing.T) {
+	store := mockBucket(t, time.Minute, func(w http.ResponseWriter, _ *http.Request) { refuse(w, http.StatusNotFound, "NoSuchKey") })
+	if err := store.Delete(t.Context(), "k"); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -72,6 +84,26 @@ func TestFullDiskIsNamed(t *testing.T) {
 	for _, errno := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT} {
 		if err := explainDisk(&fs.PathError{Op: "write", Path: "k", Err: errno}); !errors.Is(err, ErrFull) {
 			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestAKillLeavesNoFolderShutToTheGroup(t *testing.T) {
+	defer syscall.Umask(syscall.Umask(0o077))
+	for range 200 {
+		d := directory{t.TempDir()}
+		if err := errors.Join(os.Chown(d.root, -1, os.Getgid()), os.Chmod(d.root, 0o770|fs.ModeSetgid)); err != nil {
+			t.Fatal(err)
+		}
+		// What can be seen at any moment is what a kill could leave.
+		put := make(chan error)
+		go func() { put <- d.Put(t.Context(), "a/k", nil) }()
+		var seen fs.FileInfo
+		for seen == nil {
+			seen, _ = os.Stat(d.path("a"))
+		}
+		if err := <-put; err != nil || seen.Mode().Perm() != 0o770 {
+			t.Fatalf("the folder appeared as %v: %v", seen.Mode(), err)
 		}
 	}
 }

@@ -17,7 +17,18 @@ type patient struct {
 	store Store
 	limit time.Duration
 	lost  func(error)
-	away  atomic.Bool
+	// outage is why the store is away, and nil while it answers.
+	outage atomic.Pointer[error]
+}
+
+// Outage returns why a Patient store is away, or nil if it last answered.
+func Outage(store Store) error {
+	if p, ok := store.(*patient); ok {
+		if err := p.outage.Load(); err != nil {
+			return *err
+		}
+	}
+	return nil
 }
 
 func (p *patient) retry(ctx context.Context, request func() error) error {
@@ -27,7 +38,7 @@ func (p *patient) retry(ctx context.Context, request func() error) error {
 		err := request()
 		if !errors.Is(err, ErrUnavailable) && !errors.Is(err, ErrNoStore) {
 			if ctx.Err() == nil {
-				p.away.Store(false)
+				p.outage.Store(nil)
 			}
 			return err
 		}
@@ -35,7 +46,7 @@ func (p *patient) retry(ctx context.Context, request func() error) error {
 			return err
 		}
 		// One failure is only a dropped connection.
-		if pause > firstPause && !p.away.Swap(true) {
+		if pause > firstPause && p.outage.Swap(&err) == nil {
 			p.lost(err)
 		}
 		select {

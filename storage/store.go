@@ -21,6 +21,10 @@ var (
 	ErrUnavailable = errors.New("the store is not answering")
 )
 
+// Requests is how many small requests one process should have under way at
+// most. A cloud takes tens of milliseconds for each, but takes them side by side.
+const Requests = 256
+
 // Store holds objects under slash-separated keys. It is safe for concurrent
 // use, by several processes too.
 type Store interface {

@@ -8,12 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/minio/minio-go/v7/pkg/credentials"
 	"golang.org/x/sync/errgroup"
 
 	"mirgrid/scheduler/clustertest"
@@ -45,21 +47,33 @@ func TestDirectory(t *testing.T) {
 	testStore(t, open(t, filepath.Join(t.TempDir(), "lab", "store")))
 }
 
-func TestASetgidDirectoryStaysOpenToItsGroup(t *testing.T) {
-	defer syscall.Umask(syscall.Umask(0o077))
-	for mode, want := range map[fs.FileMode]string{0o770 | fs.ModeSetgid: "770 770 660", 0o770: "700 700 600"} {
-		root := t.TempDir()
-		check(t, os.Chown(root, -1, os.Getgid()))
-		check(t, os.Chmod(root, mode))
-		check(t, open(t, root+"/").Put(t.Context(), "a/b/c", nil))
+func TestADirectoryIsOpenOnlyToThoseWhoShareIt(t *testing.T) {
+	const createdByMirgrid = 0
+	for _, test := range []struct {
+		root  fs.FileMode
+		umask int
+		want  string
+	}{
+		{createdByMirgrid, 0, "700 700 700 600"}, {0o755, 0o022, "755 700 700 600"}, {0o770, 0o077, "770 700 700 600"},
+		{0o775, 0o002, "775 770 770 660"}, {0o775 | fs.ModeSetgid, 0o077, "775 770 770 660"}, {0o777, 0, "777 777 777 666"},
+	} {
+		root := filepath.Join(t.TempDir(), "store")
+		defer syscall.Umask(syscall.Umask(test.umask))
+		store := open(t, root+"/")
+		check(t, store.Create(t.Context()))
+		if test.root != createdByMirgrid {
+			check(t, os.Chown(root, -1, os.Getgid()))
+			check(t, os.Chmod(root, test.root))
+		}
+		check(t, store.Put(t.Context(), "a/b/c", nil))
 		var got []string
-		for _, name := range []string{"a", "a/b", "a/b/c"} {
+		for _, name := range []string{".", "a", "a/b", "a/b/c"} {
 			info, err := os.Stat(filepath.Join(root, name))
 			check(t, err)
 			got = append(got, fmt.Sprintf("%o", info.Mode().Perm()))
 		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("below %v, the modes are %v, want %s", mode, got, want)
+		if strings.Join(got, " ") != test.want {
+			t.Errorf("below %v, the modes are %v, want %s", test.root, got, test.want)
 		}
 	}
 }
@@ -67,11 +81,54 @@ func TestASetgidDirectoryStaysOpenToItsGroup(t *testing.T) {
 func TestBucket(t *testing.T) {
 	s3, err := clustertest.StartS3(t.TempDir())
 	check(t, err)
-	defer s3.Stop()
+	testBucket(t, s3)
+}
+
+func TestBucketOnSeaweedFS(t *testing.T) {
+	s3, err := clustertest.StartSeaweedFS(t.TempDir())
+	if s3 == nil && err == nil {
+		t.Skip("weed is not installed")
+	}
+	check(t, err)
+	testBucket(t, s3)
+}
+
+func use(t *testing.T, s3 *clustertest.S3) {
+	t.Cleanup(s3.Stop)
 	for _, setting := range s3.Env() {
 		name, value, _ := strings.Cut(setting, "=")
 		t.Setenv(name, value)
 	}
+}
+
+// MinIO enforces the policy of docs/cluster.md on a session's keys.
+func TestTheDocumentedPolicySuffices(t *testing.T) {
+	s3, err := clustertest.StartS3(t.TempDir())
+	check(t, err)
+	if use(t, s3); !s3.Real() {
+		t.Skip("minio is not installed")
+	}
+	manual, err := os.ReadFile("../docs/cluster.md")
+	check(t, err)
+	check(t, open(t, "s3://lab").Create(t.Context()))
+	session, err := credentials.NewSTSAssumeRole(os.Getenv("AWS_ENDPOINT_URL"), credentials.STSAssumeRoleOptions{
+		AccessKey: clustertest.AccessKey, SecretKey: clustertest.SecretKey, Policy: string(regexp.MustCompile(`(?s)\{"Version".*?\n\]\}`).Find(manual)),
+	})
+	check(t, err)
+	keys, err := session.GetWithContext(nil)
+	check(t, err)
+	t.Setenv("AWS_ACCESS_KEY_ID", keys.AccessKeyID)
+	t.Setenv("AWS_SECRET_ACCESS_KEY", keys.SecretAccessKey)
+	t.Setenv("AWS_SESSION_TOKEN", keys.SessionToken)
+	testPutGet(t, open(t, "s3://lab/mirgrid"))
+	testListDelete(t, open(t, "s3://lab/mirgrid"))
+	if err := open(t, "s3://lab/other").Put(t.Context(), "k", nil); err == nil || !strings.Contains(err.Error(), "no policy allows s3:PutObject") {
+		t.Errorf("outside its prefix, got %v", err)
+	}
+}
+
+func testBucket(t *testing.T, s3 *clustertest.S3) {
+	use(t, s3)
 	store := open(t, "s3://lab/mirgrid/")
 	testStore(t, store)
 	if objects, err := open(t, "s3://lab/mir").List(t.Context(), "a/"); len(objects) > 0 || err != nil {
@@ -100,7 +157,7 @@ func testCreate(t *testing.T, store storage.Store) {
 	wantError(t, err, storage.ErrNoStore)
 	_, err = store.List(ctx, "a/")
 	wantError(t, err, storage.ErrNoStore)
-	wantError(t, store.Put(ctx, "a/1", nil), storage.ErrNoStore)
+	// A Put may go either way: SeaweedFS makes the bucket for it.
 	check(t, store.Create(ctx))
 	check(t, store.Create(ctx))
 }
@@ -188,7 +245,7 @@ func TestOpenRefusesMalformedLocations(t *testing.T) {
 			t.Errorf("%s: %v", location, err)
 		}
 	}
-	t.Setenv("AWS_ENDPOINT_URL", "localhost:9000")
+	t.Setenv("AWS_ENDPOINT_URL_S3", "localhost:9000")
 	if _, err := storage.Open("s3://lab"); err == nil {
 		t.Error("took an endpoint with no scheme")
 	}

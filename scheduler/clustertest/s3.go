@@ -43,7 +43,7 @@ func StartS3(dir string) (*S3, error) {
 	return s, s.Start()
 }
 
-// Real reports whether it is MinIO.
+// Real reports whether it is a real server.
 func (s *S3) Real() bool { return s.standIn == nil }
 
 // Env returns the variables that lead to the server.
@@ -51,6 +51,9 @@ func (s *S3) Env() []string {
 	return []string{
 		"AWS_ENDPOINT_URL=http://" + s.address, "AWS_REGION=us-east-1",
 		"AWS_ACCESS_KEY_ID=" + AccessKey, "AWS_SECRET_ACCESS_KEY=" + SecretKey, "AWS_SESSION_TOKEN=",
+		// None of the user's own settings may lead elsewhere.
+		"AWS_ENDPOINT_URL_S3=", "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS=false", "AWS_PROFILE=", "AWS_DEFAULT_PROFILE=",
+		"AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull, "MIRGRID_S3_INSTANCE_CREDENTIALS=",
 	}
 }
 
@@ -72,10 +75,12 @@ func (s *S3) Start() (err error) {
 	if s.process, err = StartProcess(cmd); err != nil {
 		return err
 	}
-	return s.process.until("ready", func() bool {
-		response, err := http.Get("http://" + s.address + "/minio/health/cluster")
-		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
-	})
+	return s.process.until("ready", func() bool { return answers(s.address, "/minio/health/cluster") })
+}
+
+func answers(address, path string) bool {
+	response, err := http.Get("http://" + address + path)
+	return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 }
 
 // Stop kills the server.
