@@ -24,6 +24,13 @@ const (
 // otherwise wait its turn again at every stage.
 const smallJob = 10
 
+func (j *job) queue() string {
+	if j.seconds <= smallJob {
+		return UrgentQueue
+	}
+	return ShardQueue
+}
+
 // window is how many of a job's shards may be queued or running: enough that
 // no thread waits, and so few that another job's turn comes within a shard's
 // time. With no worker alive some are queued, for an autoscaler to see.
@@ -117,10 +124,7 @@ func (c *Cluster) claim(ctx context.Context, j *job, tasks []Task) error {
 	for _, id := range ids {
 		tasks = append(tasks, byID[id])
 	}
-	if j.seconds <= smallJob {
-		return c.enqueue(ctx, j, UrgentQueue, tasks...)
-	}
-	return c.enqueue(ctx, j, ShardQueue, tasks...)
+	return c.enqueue(ctx, j, j.queue(), tasks...)
 }
 
 // enqueue hands claimed tasks to asynq. If it fails, their leases lapse and
@@ -138,7 +142,7 @@ func (c *Cluster) enqueue(ctx context.Context, j *job, queue string, tasks ...Ta
 func (c *Cluster) enqueueInOrder(ctx context.Context, j *job, queue string, tasks []Task) error {
 	for _, task := range tasks {
 		// Leases do the retrying. asynq's own only clears away what a dead worker held.
-		_, err := c.tasks.EnqueueContext(ctx, asynq.NewTask(j.Run.Analysis+":"+task.Stage, task.payload()),
+		_, err := c.tasks.EnqueueContext(ctx, asynq.NewTask(j.Run.Analysis+":"+task.Stage, task.Payload()),
 			asynq.TaskID(task.ID), asynq.Queue(queue), asynq.MaxRetry(3), asynq.Timeout(24*time.Hour))
 		if err != nil {
 			return err

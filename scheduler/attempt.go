@@ -15,25 +15,40 @@ import (
 // a shard's time; one less would let bad luck fail a job.
 const (
 	maxErrors = 3
-	maxDeaths = 4
 	maxLosses = 10
-	// aloneAfter is the number of deaths from which a shard runs alone, so that
-	// its neighbours do not share the blame.
+	// A worker's death does not show whose fault it was. From aloneAfter deaths a
+	// shard runs alone and in a process of its own, where a crash is an error like
+	// any other. Deaths beyond that are the machines', and maxDeaths is generous.
 	aloneAfter = 2
+	maxDeaths  = 20
 )
 
-// beginScript takes a place, a task id, a worker, and the lease with its time.
-// The lease may have lapsed in the queue, and must last until the next beat.
+// beginScript takes a place, a task id, a worker, the lease with its time, and
+// the worker's architecture. The lease may have lapsed in the queue, and must
+// last until the next beat.
 var beginScript = script(`
-	if redis.call("HGET", claims, ARGV[2]) ~= ARGV[3] then return 0 end
+	if redis.call("HGET", claims, ARGV[2]) ~= ARGV[3] then return "stale" end
+	redis.call("HSETNX", tally, "architecture", ARGV[7])
+	if redis.call("HGET", tally, "architecture") ~= ARGV[7] then return "elsewhere" end
 	redis.call("HSET", claims, ARGV[2], ARGV[3] .. " " .. ARGV[4])
 	redis.call("SET", ARGV[5], 1, "PX", ARGV[6])
-	return 1`)
+	return "begun"`)
 
-// Begin reports whether a delivered task should run. It should not if it has
-// begun before, was given to another worker, or its job has ended.
-func (c *Cluster) Begin(ctx context.Context, t Task, worker string) (bool, error) {
-	return c.run(ctx, beginScript, t.Job, t.Place, t.ID, worker, leaseKey+t.ID, leaseTime.Milliseconds()).Bool()
+// ErrStale is returned for a task that has begun before, was given to another
+// worker, or whose job has ended.
+var ErrStale = errors.New("stale task")
+
+// Begin returns nil if a delivered task should run on this worker, and ErrStale
+// or ErrOtherArchitecture if not.
+func (c *Cluster) Begin(ctx context.Context, t Task, worker, architecture string) error {
+	answer, err := c.run(ctx, beginScript, t.Job, t.Place, t.ID, worker, leaseKey+t.ID, leaseTime.Milliseconds(), architecture).Text()
+	switch answer {
+	case "stale":
+		return ErrStale
+	case "elsewhere":
+		return ErrOtherArchitecture
+	}
+	return err
 }
 
 // finishScript takes a place, a step, the microseconds and the kernels, which are
@@ -73,15 +88,15 @@ var releaseScript = script(ownsClaim + `
 	return redis.call("HDEL", claims, ARGV[2])`)
 
 // Decline gives back a task that this worker cannot run, for another to take.
+// Like HandBack, it needs nothing of the store.
 func (c *Cluster) Decline(ctx context.Context, t Task) error {
 	if err := c.run(ctx, releaseScript, t.Job, t.Place, t.ID).Err(); err != nil {
 		return err
 	}
-	j, err := c.job(ctx, t.Job)
-	if err != nil {
-		return nil // not in this worker's store; the next Repair advances it
+	if j, known := c.known.Get(t.Job); known {
+		return c.advance(ctx, j)
 	}
-	return c.advance(ctx, j)
+	return nil // the next Repair advances it
 }
 
 // retryScript also takes the new task's id, its lease and lease time, a counter
@@ -123,11 +138,10 @@ func (c *Cluster) replace(ctx context.Context, j *job, t Task, why reason) (next
 
 // HandBack enqueues again a task that was interrupted through no fault of its own.
 func (c *Cluster) HandBack(ctx context.Context, t Task) error {
-	j, err := c.job(ctx, t.Job)
-	if err != nil {
-		return err
+	if j, known := c.known.Get(t.Job); known {
+		return c.requeue(ctx, j, t, interrupted)
 	}
-	return c.requeue(ctx, j, t, interrupted)
+	return c.Decline(ctx, t)
 }
 
 func (c *Cluster) requeue(ctx context.Context, j *job, t Task, why reason) error {
@@ -164,7 +178,7 @@ func (c *Cluster) Fail(ctx context.Context, t Task, cause error) error {
 	case err != nil || count < 0:
 		return err
 	case count >= maxErrors:
-		return c.fail(ctx, j, "%v failed %d times: %v", t, count, cause)
+		return c.fail(ctx, j, "%v failed %d times, last %v", t, count, cause)
 	}
 	return c.enqueue(ctx, j, UrgentQueue, next)
 }

@@ -3,11 +3,10 @@ package scheduler
 import (
 	"context"
 	"errors"
-	"os"
-	"path"
-	"path/filepath"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -18,11 +17,11 @@ import (
 
 // The store may be a folder with other things in it, so only these are removed.
 var (
-	sharedObject    = regexp.MustCompile(`^(inputs/[0-9a-f]{32}|stages/[0-9a-f]{32}/(\d+|kernels))$`)
-	temporaryObject = regexp.MustCompile(`^(partial|cleaning)/[A-Z2-7]{26}$`)
+	sharedObject    = regexp.MustCompile(`^(inputs/[0-9a-f]{32}|stages/[0-9a-f]{32}/(\d+|kernels|on-\w+))$`)
+	temporaryObject = regexp.MustCompile(`^((partial|stages/probe)/[A-Z2-7]{26}|cleaning/[A-Z2-7]{26}(/.+)?)$`)
 )
 
-// abandonedAfter is the age at which a half-written file has lost its writer.
+// abandonedAfter is the age at which a temporary object has lost its writer.
 const abandonedAfter = time.Hour
 
 // CleanOptions says which jobs to remove, with their results. If it names none,
@@ -35,6 +34,9 @@ type CleanOptions struct {
 	OlderThan time.Duration
 	// DryRun counts and removes nothing.
 	DryRun bool
+
+	// keepBytes spares so much of the intermediate stages, the newest jobs' first.
+	keepBytes int64
 }
 
 func (o CleanOptions) namesJobs() bool { return len(o.IDs) > 0 || o.All || o.OlderThan > 0 }
@@ -52,142 +54,112 @@ func (c *Cluster) Clean(ctx context.Context, options CleanOptions) (Cleaned, err
 	if options.OlderThan < 0 || (len(options.IDs) > 0 && (options.All || options.OlderThan > 0)) {
 		return Cleaned{}, mistake.Errorf("give either job ids, or --all, or --older-than with a duration above 0")
 	}
+	cleaner := c.newCleaner()
 	if !options.DryRun {
-		unmark, err := c.markCleaning(ctx)
-		if err != nil {
+		defer cleaner.close(ctx)
+		if err := cleaner.mark(ctx, openMark); err != nil {
 			return Cleaned{}, err
 		}
-		defer unmark()
 	}
-	cleaned, needed, err := c.chooseJobs(ctx, options)
+	verdicts, err := c.judgeJobs(ctx, options)
 	if err != nil {
 		return Cleaned{}, err
 	}
-	garbage, err := c.findGarbage(ctx, needed, &cleaned)
-	if err != nil || options.DryRun {
-		return cleaned, err
+	objects, err := cleaner.listRemovable(ctx)
+	if err != nil {
+		return Cleaned{}, err
 	}
-	for _, id := range cleaned.Removed {
-		if err := c.removeJob(ctx, id); err != nil {
-			return cleaned, err
-		}
+	cleaner.keep(verdicts, objects, options.keepBytes)
+	if !options.DryRun {
+		err = cleaner.sweep(ctx, verdicts, objects)
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(storeRequests)
-	for _, key := range garbage {
-		group.Go(func() error { return errors.Join(ctx.Err(), c.store.Delete(ctx, key)) })
-	}
-	return cleaned, group.Wait()
+	return cleaner.count(verdicts, objects), err
 }
 
-// chooseJobs sorts the jobs into removed and kept, and returns the inputs and
-// the stages' folders that the kept ones need.
-func (c *Cluster) chooseJobs(ctx context.Context, options CleanOptions) (cleaned Cleaned, needed map[string]bool, err error) {
-	ids, err := c.storedJobs(ctx)
+// verdict is what a Clean makes of one job.
+type verdict struct {
+	id string
+	// last is when it ended, or else when it was submitted.
+	last time.Time
+	// needs lists what must stay, and is nil if the job is to go. intermediate
+	// lists the folders of the stages that it can do without.
+	needs, intermediate []string
+}
+
+func (c *Cluster) judgeJobs(ctx context.Context, options CleanOptions) ([]verdict, error) {
+	stored, err := c.storedJobs(ctx)
 	if err != nil {
-		return cleaned, nil, err
+		return nil, err
 	}
 	for _, id := range options.IDs {
-		if !slices.Contains(ids, id) {
-			return cleaned, nil, unknownJob(id)
+		if _, found := stored[id]; !found {
+			return nil, unknownJob(id)
 		}
 	}
-	needed = map[string]bool{}
-	for _, id := range ids {
-		keep, err := c.needsOf(ctx, id, options)
-		if err != nil {
-			return cleaned, nil, err
-		}
-		if keep == nil {
-			cleaned.Removed = append(cleaned.Removed, id)
-		} else {
-			cleaned.Kept = append(cleaned.Kept, id)
-		}
-		for _, key := range keep {
-			needed[key] = true
-		}
+	verdicts := make([]verdict, len(stored))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(largeRequests)
+	for i, id := range slices.Sorted(maps.Keys(stored)) {
+		group.Go(func() (err error) {
+			verdicts[i], err = c.judgeJob(ctx, id, options)
+			return err
+		})
 	}
-	return cleaned, needed, nil
+	return verdicts, group.Wait()
 }
 
-// needsOf returns what must stay for a job, or nil if the job is to go.
-func (c *Cluster) needsOf(ctx context.Context, id string, options CleanOptions) ([]string, error) {
-	outcome, err := c.outcome(ctx, id)
+func (c *Cluster) judgeJob(ctx context.Context, id string, options CleanOptions) (verdict, error) {
+	v := verdict{id: id}
+	outcome, err := c.Outcome(ctx, id)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
 	// On a cluster, a job with no outcome may be being submitted or revived.
-	running := c.isLocked(id) || (outcome == nil && c.lockFolder == "")
+	running := c.isLocked(id) || (outcome == nil && !c.Embedded())
 	named := slices.Contains(options.IDs, id)
 	if running && named {
-		return nil, mistake.Errorf("job %s has not ended: stop it first with `mirgrid cancel %s`", id, id)
+		return v, mistake.Errorf("job %s has not ended: stop it first with `mirgrid cancel %s`", id, id)
 	}
 	if !running && (named || options.All) {
-		return nil, nil
+		return v, nil
 	}
 	m, err := c.Manifest(ctx, id)
+	if errors.Is(err, ErrUnknownJob) {
+		return v, nil // another Clean was first
+	}
 	if err != nil {
-		return nil, err
+		return v, err
 	}
-	last := m.Submitted
-	if outcome != nil {
-		last = outcome.Ended
+	if v.last = m.Submitted; outcome != nil {
+		v.last = outcome.Ended
 	}
-	if !running && options.OlderThan > 0 && time.Since(last) > options.OlderThan {
-		return nil, nil
+	if !running && options.OlderThan > 0 && time.Since(v.last) > options.OlderThan {
+		return v, nil
 	}
-	return c.objectsOf(ctx, m, !running && !options.namesJobs() && outcome != nil && outcome.State == Done), nil
+	if v.needs = m.objects(); !options.namesJobs() && outcome != nil && outcome.State == Done {
+		v.intermediate = m.intermediateStages(ctx, c.store)
+		v.needs = slices.DeleteFunc(v.needs, func(key string) bool { return slices.Contains(v.intermediate, key) })
+	}
+	return v, nil
 }
 
-// objectsOf lists a job's inputs and its stages' folders: all of them, or only
-// those that a download reads. With the inputs, the rest can be computed again.
-func (c *Cluster) objectsOf(ctx context.Context, m *Manifest, resultOnly bool) []string {
-	var keys []string
-	if resultOnly {
-		parts, err := m.resultKeys(ctx, c.store)
-		resultOnly = err == nil
-		for _, part := range parts {
-			keys = append(keys, path.Dir(part)+"/")
-		}
-	}
-	for i, step := range m.Steps {
-		keys = append(keys, step.Inputs...)
-		if !resultOnly || i == len(m.Steps)-1 {
-			keys = append(keys, step.Key)
-		}
+// objects lists a job's own folder, its inputs and its stages' folders.
+func (m *Manifest) objects() []string {
+	keys := []string{jobFolder(m.ID)}
+	for _, step := range m.Steps {
+		keys = append(append(keys, step.Inputs...), step.Key)
 	}
 	return keys
 }
 
-// findGarbage lists the objects that are not needed, and counts both kinds.
-func (c *Cluster) findGarbage(ctx context.Context, needed map[string]bool, cleaned *Cleaned) (garbage []string, err error) {
-	for _, folder := range []string{"stages/", "inputs/", storage.PartialFolder, cleanersFolder} {
-		objects, err := c.store.List(ctx, folder)
-		if err != nil {
-			return nil, err
-		}
-		for _, object := range objects {
-			shared := sharedObject.MatchString(object.Key)
-			switch {
-			case shared && (needed[object.Key] || needed[path.Dir(object.Key)+"/"]):
-				cleaned.KeptBytes += object.Size
-			case shared || (temporaryObject.MatchString(object.Key) && time.Since(object.Modified) > abandonedAfter):
-				garbage = append(garbage, object.Key)
-				cleaned.Objects++
-				cleaned.Bytes += object.Size
-			}
+// intermediateStages lists the folders of the stages that a download does not
+// read, or none if the result is unreadable. The inputs give them again.
+func (m *Manifest) intermediateStages(ctx context.Context, store storage.Store) (folders []string) {
+	parts, err := m.resultKeys(ctx, store)
+	for _, step := range m.Steps[:len(m.Steps)-1] {
+		if err == nil && !slices.ContainsFunc(parts, func(part string) bool { return strings.HasPrefix(part, step.Key) }) {
+			folders = append(folders, step.Key)
 		}
 	}
-	return garbage, nil
-}
-
-// removeJob takes the manifest first: one without an outcome would be revived.
-func (c *Cluster) removeJob(ctx context.Context, id string) error {
-	if c.lockFolder != "" {
-		_ = os.Remove(filepath.Join(c.lockFolder, id))
-	}
-	if err := c.store.Delete(ctx, manifestKey(id)); err != nil {
-		return err
-	}
-	return c.forgetOutcome(ctx, id)
+	return folders
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -79,43 +80,54 @@ func TestCleanKeepsWhatOtherJobsNeed(t *testing.T) {
 	}
 }
 
-// heldStore stops a Clean after it has read the manifests.
-type heldStore struct {
+// hookedStore calls a function before each Delete.
+type hookedStore struct {
 	storage.Store
-	reached, proceed chan struct{}
+	before func(key string)
 }
 
-func (s heldStore) List(ctx context.Context, folder string) ([]storage.Object, error) {
-	if folder == "stages/" {
-		close(s.reached)
-		<-s.proceed
-	}
-	return s.Store.List(ctx, folder)
+func (s hookedStore) Delete(ctx context.Context, key string) error {
+	s.before(key)
+	return s.Store.Delete(ctx, key)
 }
 
-func TestSubmitWaitsForACleanThatHasNotSeenIt(t *testing.T) {
+// The very job that is being removed comes again, between two batches.
+func TestCleanSparesAJobThatComesMeanwhile(t *testing.T) {
 	const id = "again_000000000000"
 	dir, ctx := t.TempDir(), t.Context()
-	cleaner := embed(t, dir, nil)
-	storeJob(t, cleaner, id, "1", &Outcome{State: Done})
-	held := heldStore{cleaner.store, make(chan struct{}), make(chan struct{})}
-	cleaner.store = held
-	cleaned := make(chan error)
-	go func() {
-		_, err := cleaner.Clean(ctx, CleanOptions{All: true})
-		cleaned <- err
-	}()
-	<-held.reached
-
-	// The very job that is being removed comes again, and says that it waits.
-	submitter, draft := embed(t, dir, func(string, ...any) { close(held.proceed) }), new(jobs.Draft)
-	input := string(jobs.Attach(draft, "a matrix"))
-	check(t, submitter.Submit(ctx, &Manifest{ID: id, Steps: []jobs.Step{{Key: hexStage('1'), Shards: 1, Inputs: []string{input}}}}, draft))
-	check(t, <-cleaned)
-	_, inputErr := submitter.store.Get(ctx, input)
+	cleaner, submitter := embed(t, dir, nil), embed(t, dir, nil)
+	storeJob(t, cleaner, id, "12", &Outcome{State: Done})
+	submit := sync.OnceFunc(func() {
+		check(t, submitter.Submit(ctx, &Manifest{ID: id, Steps: []jobs.Step{{Key: hexStage('1'), Shards: 1}, {Key: hexStage('3'), Shards: 1}}}, new(jobs.Draft)))
+	})
+	cleaner.store = hookedStore{cleaner.store, func(key string) {
+		if strings.Contains(key, batchMark) {
+			check(t, submitter.store.Delete(ctx, key))
+			submit()
+		}
+	}}
+	cleaned, err := cleaner.Clean(ctx, CleanOptions{All: true})
+	check(t, err)
+	_, shardErr := submitter.store.Get(ctx, jobs.ShardKey(hexStage('1'), 0))
 	status, err := submitter.Status(ctx, id)
-	check(t, errors.Join(inputErr, err))
-	if status.State != Running || status.Done != 0 || !submitter.isLocked(id) {
-		t.Errorf("the job stands so: %+v", status)
+	check(t, errors.Join(shardErr, err))
+	if status.State != Running || status.Done != 1 || !submitter.isLocked(id) || len(cleaned.Removed) != 0 || cleaned.Objects != 1 {
+		t.Errorf("the job stands so: %+v, after %+v", status, cleaned)
+	}
+}
+
+// The marks of a killed Clean delay one submission, whatever their times say.
+func TestSubmitOutwaitsAKilledClean(t *testing.T) {
+	dir, ctx := t.TempDir(), t.Context()
+	c := embed(t, dir, nil)
+	killed := c.newCleaner()
+	check(t, errors.Join(killed.mark(ctx, openMark), killed.mark(ctx, batchMark+"A"), killed.mark(ctx, batchMark+"B")))
+	for mark, skew := range map[string]time.Duration{"A": time.Hour, "B": -time.Hour} {
+		check(t, os.Chtimes(filepath.Join(dir, killed.folder, batchMark+mark), time.Time{}, time.Now().Add(skew)))
+	}
+	start := time.Now()
+	check(t, c.Submit(ctx, &Manifest{ID: "next_000000000000", Steps: []jobs.Step{{Key: hexStage('1'), Shards: 1}}}, new(jobs.Draft)))
+	if left, err := c.cleanersMarks(ctx, batchMark); time.Since(start) < batchTime || len(left) > 0 || err != nil {
+		t.Errorf("after %v, the marks are %v: %v", time.Since(start), left, err)
 	}
 }

@@ -46,6 +46,8 @@ type Cluster struct {
 	tasks   *asynq.Client
 	queues  *asynq.Inspector
 	known   *lru.Cache[string, *job]
+	// identities are the keys of the store's marks; see identityFolder.
+	identities []string
 	// lockFolder is set for an embedded cluster; see lockJob.
 	lockFolder string
 
@@ -100,7 +102,14 @@ func newCluster(connect connector, store storage.Store, notef func(string, ...an
 }
 
 func (c *Cluster) checkRedis(ctx context.Context) error {
-	err := retryBriefly(ctx, func(ctx context.Context) error { return c.redis.Ping(ctx).Err() }, func(err error) bool { return !redis.IsAuthError(err) })
+	err := retryBriefly(ctx, c.PingRedis, func(err error) bool { return !redis.IsAuthError(err) })
+	var info *redis.InfoCmd
+	if err == nil {
+		info = c.redis.InfoMap(ctx) // an ACL user may not be allowed to ask
+	}
+	if err == nil && info.Item("Cluster", "cluster_enabled") == "1" || redis.HasErrorPrefix(err, "SELECT is not allowed in cluster mode") {
+		return mistake.Errorf("this Redis runs in cluster mode, which mirgrid cannot use: give it one with cluster-enabled no, behind Sentinel if it must fail over")
+	}
 	if redis.IsAuthError(err) {
 		return fmt.Errorf("the Redis server refuses the login; check the user and password in its URL: %w", err)
 	}
@@ -110,22 +119,8 @@ func (c *Cluster) checkRedis(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot reach Redis; check --redis or MIRGRID_REDIS: %w", err)
 	}
-	// An ACL user may not be allowed to ask.
-	if policy := c.redis.InfoMap(ctx, "memory").Item("Memory", "maxmemory_policy"); policy != "" && policy != "noeviction" {
+	if policy := info.Item("Memory", "maxmemory_policy"); policy != "" && policy != "noeviction" {
 		c.Notef("Warning: Redis may evict keys (maxmemory-policy %s), which delays jobs. Set it to noeviction.", policy)
-	}
-	return nil
-}
-
-func (c *Cluster) checkStore(ctx context.Context, config Config) error {
-	err := retryBriefly(ctx, c.pingStore, func(err error) bool { return errors.Is(err, storage.ErrUnavailable) })
-	if errors.Is(err, storage.ErrNoStore) && config.Create {
-		if err = c.store.Create(ctx); err == nil {
-			c.Notef("Created the store %s.", config.Store)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot use the store %s: %w", config.Store, err)
 	}
 	return nil
 }
@@ -156,15 +151,17 @@ func pause(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-func (c *Cluster) pingStore(ctx context.Context) error {
-	_, err := c.store.List(ctx, cleanersFolder)
-	return err
-}
-
 // Ping checks Redis and the store. It waits for an absent store until ctx ends.
 func (c *Cluster) Ping(ctx context.Context) error {
-	return errors.Join(c.redis.Ping(ctx).Err(), c.pingStore(ctx))
+	_, err := c.store.List(ctx, identityFolder)
+	return errors.Join(err, c.PingRedis(ctx))
 }
+
+// PingRedis checks Redis alone.
+func (c *Cluster) PingRedis(ctx context.Context) error { return c.redis.Ping(ctx).Err() }
+
+// Embedded reports whether the cluster's Redis is inside this process.
+func (c *Cluster) Embedded() bool { return c.lockFolder != "" }
 
 // Store returns the cluster's store.
 func (c *Cluster) Store() storage.Store { return c.store }

@@ -89,7 +89,7 @@ func (a aging) Close() error {
 // lockJob marks a job as running until Close. Embedded runs share the store but
 // no Redis, so a file lock tells one of another, and a kill releases it.
 func (c *Cluster) lockJob(id string) error {
-	if c.lockFolder == "" {
+	if !c.Embedded() {
 		return nil
 	}
 	if err := os.MkdirAll(c.lockFolder, 0o700); err != nil {
@@ -106,7 +106,7 @@ func (c *Cluster) lockJob(id string) error {
 
 // isLocked reports whether an embedded run holds the job.
 func (c *Cluster) isLocked(id string) bool {
-	if c.lockFolder == "" {
+	if !c.Embedded() {
 		return false
 	}
 	file, err := os.OpenFile(filepath.Join(c.lockFolder, id), os.O_RDWR, 0)

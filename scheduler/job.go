@@ -1,11 +1,13 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"path"
 	"sort"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,9 +15,8 @@ import (
 	"mirgrid/storage"
 )
 
-// storeRequests is how many requests to the store one process has under way
-// when it lists or removes many objects.
-const storeRequests = 16
+// largeRequests is how many objects of any size one process reads at once.
+const largeRequests = 16
 
 // job is a manifest, indexed for scheduling. Each shard has a place: the
 // number of its bit in the job's bitmap, where each step starts a new byte.
@@ -52,6 +53,15 @@ func (c *Cluster) job(ctx context.Context, id string) (*job, error) {
 		return nil, err
 	}
 	return c.remember(m), nil
+}
+
+// readJob returns a job as the store holds it now.
+func (c *Cluster) readJob(ctx context.Context, id string) (*job, error) {
+	m, err := c.Manifest(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return newJob(m), nil
 }
 
 func (c *Cluster) remember(m *Manifest) *job {
@@ -101,25 +111,27 @@ func (j *job) count(done bitmap) []int {
 	return counts
 }
 
-// survey looks at which shards the store holds. Their checksums are verified
-// when they are read.
-func (j *job) survey(ctx context.Context, store storage.Store) (bitmap, error) {
-	done := j.bitmap("")
+// survey looks at which shards the store holds, and on which architecture the
+// first of them were computed. Their checksums are verified when they are read.
+func (j *job) survey(ctx context.Context, store storage.Store) (done bitmap, architecture string, err error) {
+	done, architectures := j.bitmap(""), make([]string, len(j.Steps))
 	group, listing := errgroup.WithContext(ctx)
-	group.SetLimit(storeRequests)
-	for _, step := range j.Steps {
+	group.SetLimit(storage.Requests)
+	for i, step := range j.Steps {
 		group.Go(func() error { // steps share no byte
 			objects, err := store.List(listing, step.Key)
 			for _, object := range objects {
 				if place, found := j.placeOf(object.Key); found {
 					done.set(place)
+				} else if name, isMark := strings.CutPrefix(object.Key, step.Key+architectureMark); isMark && len(objects) > 1 {
+					architectures[i] = name
 				}
 			}
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if j.hasResult(ctx, store, done) {
 		for step := range j.Steps {
@@ -127,8 +139,9 @@ func (j *job) survey(ctx context.Context, store storage.Store) (bitmap, error) {
 				done.set(j.place(step, shard))
 			}
 		}
+		return done, "", nil
 	}
-	return done, nil
+	return done, cmp.Or(architectures...), nil
 }
 
 // hasResult reports whether all that a download needs is stored. The steps

@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -12,9 +13,11 @@ const (
 	activeKey  = "mirgrid:jobs"    // set of the running jobs' ids
 	workersKey = "mirgrid:workers" // set of the workers' names
 	workerKey  = "mirgrid:worker:" // + name: its WorkerInfo, while it lives
+	lostKey    = "mirgrid:lost"    // sorted set of the workers that went silent, by when
+	historyKey = "mirgrid:history" // hash from a job's id to its Status
 	leaseKey   = "mirgrid:lease:"  // + task id: set while someone answers for it
 	jobKey     = "mirgrid:job:"    // + id + one of the following
-	tallyKey   = ":tally"          // hash of the window and the counters
+	tallyKey   = ":tally"          // hash of the window, the backlog and the counters
 	doneKey    = ":done"           // bitmap of the stored shards
 	claimsKey  = ":claims"         // hash from a shard's place to "task id[ worker]"
 	endedKey   = ":outcome"        // the Outcome, for a store too full to take it
@@ -62,6 +65,44 @@ func (c *Cluster) readLedger(ctx context.Context, j *job) (ledger, error) {
 	tally := pipe.HGetAll(ctx, jobKey+j.ID+tallyKey)
 	_, err := pipe.Exec(ctx)
 	return ledger{active.Val(), j.bitmap(done.Val()), claims.Val(), tally.Val()}, err
+}
+
+// activity is what a cluster is doing at one moment.
+type activity struct {
+	workers []WorkerInfo
+	running map[string]runningJob
+}
+
+type runningJob struct {
+	backlog
+	// store is the identity of its store.
+	store string
+}
+
+func (c *Cluster) readActivity(ctx context.Context) (now activity, err error) {
+	if now.workers, err = c.Workers(ctx); err != nil {
+		return now, err
+	}
+	ids, err := c.redis.SMembers(ctx, activeKey).Result()
+	if err != nil {
+		return now, err
+	}
+	pipe, tallies := c.redis.Pipeline(), map[string]*redis.SliceCmd{}
+	for _, id := range ids {
+		tallies[id] = pipe.HMGet(ctx, jobKey+id+tallyKey, "backlog", "store")
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return now, err
+	}
+	now.running = map[string]runningJob{}
+	for id, tally := range tallies {
+		var job runningJob
+		text, _ := tally.Val()[0].(string)
+		_ = json.Unmarshal([]byte(text), &job.backlog) // without one, it delays no other
+		job.store, _ = tally.Val()[1].(string)
+		now.running[id] = job
+	}
+	return now, nil
 }
 
 // listen returns a channel that is ready after each message on a Redis channel,

@@ -28,7 +28,9 @@ func unknownJob(id string) error {
 	return mistake.Errorf("%w in this store: %q; `mirgrid jobs` lists them", ErrUnknownJob, id)
 }
 
-func manifestKey(id string) string { return "jobs/" + id + "/manifest" }
+func jobFolder(id string) string   { return "jobs/" + id + "/" }
+func manifestKey(id string) string { return jobFolder(id) + "manifest" }
+func outcomeKey(id string) string  { return jobFolder(id) + "outcome" }
 
 // Manifest describes a job so fully that following, fetching and cleaning it
 // need none of its analysis's code.
@@ -44,6 +46,23 @@ type Manifest struct {
 	Params    json.RawMessage `json:"Params"`
 	Steps     []jobs.Step     `json:"Steps"`
 	Submitted time.Time       `json:"Submitted"`
+	// Origin, like Submitted, is no part of the ID.
+	Origin Origin `json:"Origin,omitzero"`
+}
+
+// Origin says who submitted a job, and from where.
+type Origin struct {
+	User   string `json:"user,omitempty"`
+	Host   string `json:"host,omitempty"`
+	Folder string `json:"folder,omitempty"`
+}
+
+// String writes an origin as "user@host:folder", or "" if it is not known.
+func (o Origin) String() string {
+	if o == (Origin{}) {
+		return ""
+	}
+	return strings.TrimPrefix(o.User+"@"+o.Host+":"+o.Folder, "@")
 }
 
 // NewManifest plans a job.
@@ -70,6 +89,9 @@ func (c *Cluster) Manifest(ctx context.Context, id string) (*Manifest, error) {
 		return nil, unknownJob(id)
 	}
 	m, err := storage.Load[Manifest](ctx, c.store, manifestKey(id))
+	if err == nil && m.Format <= recordFormat && len(m.Steps) == 0 {
+		err = fmt.Errorf("%s: %w", manifestKey(id), storage.ErrDamaged)
+	}
 	switch {
 	case errors.Is(err, storage.ErrNotFound):
 		return nil, unknownJob(id)
@@ -83,14 +105,17 @@ func (c *Cluster) Manifest(ctx context.Context, id string) (*Manifest, error) {
 	return &m, nil
 }
 
-// storedJobs lists the id of every job in the store.
-func (c *Cluster) storedJobs(ctx context.Context) ([]string, error) {
+// storedJobs says, for the id of every job in the store, whether it has an outcome.
+func (c *Cluster) storedJobs(ctx context.Context) (map[string]bool, error) {
 	objects, err := c.store.List(ctx, "jobs/")
-	var ids []string
-	for _, object := range objects {
-		if id := strings.Split(object.Key, "/")[1]; jobID.MatchString(id) && object.Key == manifestKey(id) {
-			ids = append(ids, id)
+	hasOutcome := map[string]bool{}
+	for _, object := range objects { // a manifest sorts before its outcome
+		id := strings.Split(object.Key, "/")[1]
+		if _, found := hasOutcome[id]; found && object.Key == outcomeKey(id) {
+			hasOutcome[id] = true
+		} else if jobID.MatchString(id) && object.Key == manifestKey(id) {
+			hasOutcome[id] = false
 		}
 	}
-	return ids, err
+	return hasOutcome, err
 }

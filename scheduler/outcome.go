@@ -70,8 +70,6 @@ func (o Outcome) Err() error {
 	return errors.New(o.Error)
 }
 
-func outcomeKey(id string) string { return "jobs/" + id + "/outcome" }
-
 // work reads the ledger's counters.
 func (l ledger) work(j *job) (work []Work, kernels []string) {
 	for step, done := range j.count(l.done) {
@@ -137,9 +135,10 @@ func (c *Cluster) stop(ctx context.Context, j *job, l ledger, outcome Outcome) e
 	if err := c.run(ctx, stopScript, j.ID, encoded, int(outcomeTime.Seconds())).Err(); err != nil {
 		return err
 	}
+	c.writeHistory(ctx, j.status(outcome, nil))
 	c.redis.Publish(ctx, endChannel, j.ID)
 	// Workers would drop these too, but an autoscaler should not start any for them.
-	for _, claim := range j.claims(l.claims) {
+	for _, claim := range j.claims(l) {
 		if claim.worker == "" && c.queues.DeleteTask(ShardQueue, claim.ID) != nil {
 			_ = c.queues.DeleteTask(UrgentQueue, claim.ID)
 		}
@@ -158,14 +157,14 @@ func (c *Cluster) Cancel(ctx context.Context, id string) error {
 		return err
 	}
 	if !l.active {
-		outcome, err := c.outcome(ctx, id)
+		outcome, err := c.Outcome(ctx, id)
 		if err != nil || (outcome != nil && outcome.State == Cancelled) {
 			return err
 		}
 		if outcome != nil {
 			return fmt.Errorf("job %s is not running: it is %s", id, outcome.State)
 		}
-		if l.done, err = j.survey(ctx, c.store); err != nil {
+		if l.done, _, err = j.survey(ctx, c.store); err != nil {
 			return err
 		}
 	}
@@ -184,8 +183,8 @@ func (c *Cluster) adoptOutcome(ctx context.Context, j *job) error {
 	return c.stop(ctx, j, ledger{}, *outcome)
 }
 
-// outcome returns nil for a job that has not ended.
-func (c *Cluster) outcome(ctx context.Context, id string) (*Outcome, error) {
+// Outcome returns nil for a job that has not ended.
+func (c *Cluster) Outcome(ctx context.Context, id string) (*Outcome, error) {
 	encoded, err := c.redis.Get(ctx, jobKey+id+endedKey).Bytes()
 	if err == nil {
 		outcome := new(Outcome)
@@ -199,7 +198,7 @@ func (c *Cluster) outcome(ctx context.Context, id string) (*Outcome, error) {
 
 func (c *Cluster) storedOutcome(ctx context.Context, id string) (*Outcome, error) {
 	outcome, err := storage.Load[*Outcome](ctx, c.store, outcomeKey(id))
-	if errors.Is(err, storage.ErrNotFound) || errors.Is(err, storage.ErrDamaged) {
+	if storage.IsLost(err) {
 		return nil, nil
 	}
 	return outcome, err

@@ -2,16 +2,30 @@ package scheduler
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"math/rand/v2"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hibiken/asynq"
 )
 
+// windowScript takes the window and the backlog.
 var windowScript = script(`
-	if active then redis.call("HSET", tally, "window", ARGV[2]) end
+	if active then redis.call("HSET", tally, "window", ARGV[2], "backlog", ARGV[3]) end
 	return 0`)
+
+// fitWindow sizes the job's window for these workers, and states its backlog.
+func (c *Cluster) fitWindow(ctx context.Context, j *job, l ledger, workers []WorkerInfo) error {
+	work, _ := l.work(j)
+	backlog, err := json.Marshal(j.backlog(work, workers))
+	if err != nil {
+		return err
+	}
+	return c.run(ctx, windowScript, j.ID, window(j.ID, workers), backlog).Err()
+}
 
 // Repair fits a running job's window to the live workers, enqueues again the
 // shards whose leases have lapsed, and advances it. Every worker calls it once
@@ -28,10 +42,11 @@ func (c *Cluster) Repair(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.run(ctx, windowScript, id, window(id, workers)).Err(); err != nil {
+	l, err := c.readLedger(ctx, j)
+	if err != nil {
 		return err
 	}
-	return errors.Join(c.replaceLapsed(ctx, j), c.advance(ctx, j), c.adoptOutcome(ctx, j))
+	return errors.Join(c.fitWindow(ctx, j, l, workers), c.replaceLapsed(ctx, j, l), c.advance(ctx, j), c.adoptOutcome(ctx, j))
 }
 
 // claim is a shard that is queued or, if it has a worker, running.
@@ -40,24 +55,25 @@ type claim struct {
 	worker string
 }
 
-func (j *job) claims(hash map[string]string) []claim {
+func (j *job) claims(l ledger) []claim {
 	var claims []claim
-	for field, value := range hash {
+	for field, value := range l.claims {
 		place, _ := strconv.Atoi(field)
 		c := claim{Task: j.task(j.shardAt(place))}
 		c.ID, c.worker, _ = strings.Cut(value, " ")
+		deaths, _ := strconv.Atoi(l.tally[workerDied.counter+":"+field])
+		c.Alone = deaths >= aloneAfter
 		claims = append(claims, c)
 	}
 	return claims
 }
 
 // replaceLapsed enqueues again every claimed shard that nobody answers for.
-func (c *Cluster) replaceLapsed(ctx context.Context, j *job) error {
-	hash, err := c.redis.HGetAll(ctx, jobKey+j.ID+claimsKey).Result()
-	if err != nil || len(hash) == 0 {
-		return err
+func (c *Cluster) replaceLapsed(ctx context.Context, j *job, l ledger) error {
+	claims := j.claims(l)
+	if len(claims) == 0 {
+		return nil
 	}
-	claims := j.claims(hash)
 	keys := make([]string, len(claims))
 	for i, claim := range claims {
 		keys[i] = leaseKey + claim.ID
@@ -82,10 +98,15 @@ func (c *Cluster) restartOrphan(ctx context.Context, j *job, lost claim) error {
 	case err != nil || deaths < 0:
 		return err
 	case deaths >= maxDeaths:
-		return c.fail(ctx, j, "%v has crashed %d workers, last %s; see that worker's log, and whether it ran out of memory", lost.Task, deaths, lost.worker)
+		return c.fail(ctx, j, "%v has lost %d workers, last %s: they are stopped sooner than it can finish, or their machines run out of memory", lost.Task, deaths, lost.worker)
 	}
 	c.Notef("Worker %s is gone: restarting %v.", lost.worker, lost.Task)
-	next.Alone = deaths >= aloneAfter
+	if deaths > aloneAfter {
+		// Where workers are stopped at regular times, a shard that always starts one
+		// lease later may never finish. This one is enqueued when its new lease lapses.
+		return c.redis.PExpire(ctx, leaseKey+next.ID, time.Millisecond+rand.N(2*leaseTime)).Err()
+	}
+	next.Alone = deaths == aloneAfter
 	return c.enqueue(ctx, j, UrgentQueue, next)
 }
 

@@ -1,18 +1,12 @@
 package scheduler
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"mirgrid/jobs"
-	"mirgrid/jobs/report"
-	"mirgrid/storage"
 )
 
 // Status is how a job stands. It is also the output of `status --json`.
@@ -24,11 +18,16 @@ type Status struct {
 	Error     string    `json:"error,omitempty"`
 	Submitted time.Time `json:"submitted"`
 	Ended     time.Time `json:"ended,omitzero"`
+	Origin    Origin    `json:"origin,omitzero"`
+	// Inputs lists the paths of the files that it read.
+	Inputs []string `json:"inputs,omitempty"`
+	// Unreadable says that Error is why nothing else is known of the job.
+	Unreadable bool `json:"unreadable,omitempty"`
 	// Progress adds up the stages.
 	Progress
 	// Fraction is the share of the CPU time that is behind it, from 0 to 1.
 	Fraction float64 `json:"fraction"`
-	// SecondsLeft is the wall time that its workers still need; 0 if unknown.
+	// SecondsLeft is the wall time until it ends, with the other jobs' turns; 0 if unknown.
 	SecondsLeft float64 `json:"seconds_left"`
 	// Waiting says why a running job gets nowhere, such as that no worker is alive.
 	Waiting string `json:"waiting,omitempty"`
@@ -65,102 +64,87 @@ func (p *Progress) add(step jobs.Step, work Work, running int) {
 
 // Status returns how one job stands, or ErrUnknownJob.
 func (c *Cluster) Status(ctx context.Context, id string) (Status, error) {
-	m, err := c.Manifest(ctx, id)
+	j, err := c.readJob(ctx, id)
 	if err != nil {
 		return Status{}, err
 	}
-	j := newJob(m)
+	now, err := c.readActivity(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	return c.status(ctx, j, now)
+}
+
+func (c *Cluster) status(ctx context.Context, j *job, now activity) (Status, error) {
 	l, err := c.readLedger(ctx, j)
 	if err != nil {
 		return Status{}, err
 	}
 	if l.active {
-		return c.runningStatus(ctx, j, l)
+		return c.runningStatus(j, l, now), nil
 	}
-	outcome, err := c.outcome(ctx, id)
+	outcome, err := c.Outcome(ctx, j.ID)
 	if err != nil {
 		return Status{}, err
 	}
 	if outcome != nil {
-		return j.status(*outcome, nil, nil), nil
+		return j.status(*outcome, nil), nil
 	}
-	if l.done, err = j.survey(ctx, c.store); err != nil {
+	if l.done, _, err = j.survey(ctx, c.store); err != nil {
 		return Status{}, err
 	}
 	standing := Outcome{State: Stopped}
-	if standing.Work, _ = l.work(j); c.isLocked(id) {
+	if standing.Work, _ = l.work(j); c.isLocked(j.ID) {
 		standing.State = Running
 	}
-	return j.status(standing, nil, nil), nil
+	return j.status(standing, nil), nil
 }
 
-// Jobs returns how every job in the store stands, the newest first.
-func (c *Cluster) Jobs(ctx context.Context) ([]Status, error) {
-	ids, err := c.storedJobs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	all := make([]Status, len(ids))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(storeRequests)
-	for i, id := range ids {
-		group.Go(func() (err error) {
-			switch all[i], err = c.Status(ctx, id); {
-			case errors.Is(err, storage.ErrDamaged):
-				all[i] = Status{ID: id, State: Failed, Error: err.Error()}
-			case !errors.Is(err, ErrUnknownJob):
-				return err
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	all = slices.DeleteFunc(all, func(s Status) bool { return s.ID == "" }) // removed meanwhile
-	slices.SortStableFunc(all, func(a, b Status) int { return b.Submitted.Compare(a.Submitted) })
-	return all, nil
-}
-
-// Result returns a finished job's result, and how it came about.
-func (c *Cluster) Result(ctx context.Context, id string) (jobs.Result, report.Run, error) {
-	m, err := c.Manifest(ctx, id)
-	if err != nil {
-		return jobs.Result{}, report.Run{}, err
-	}
-	result, err := jobs.LoadResult(ctx, c.store, m.Steps)
-	return result, m.Run, err
-}
-
-func (c *Cluster) runningStatus(ctx context.Context, j *job, l ledger) (Status, error) {
-	workers, err := c.Workers(ctx)
-	if err != nil {
-		return Status{}, err
-	}
-	alive := map[string]bool{}
-	for _, w := range workers {
-		alive[w.Name] = true
-	}
-	running := map[int]int{}
-	for _, claim := range j.claims(l.claims) {
-		if alive[claim.worker] {
+func (c *Cluster) runningStatus(j *job, l ledger, now activity) Status {
+	running, claims := map[int]int{}, j.claims(l)
+	for _, claim := range claims {
+		if slices.ContainsFunc(now.workers, func(w WorkerInfo) bool { return w.Name == claim.worker }) {
 			running[claim.Step]++
 		}
 	}
 	work, _ := l.work(j)
-	status := j.status(Outcome{State: Running, Work: work}, running, workers)
-	if len(workers) == 0 {
-		status.Waiting = "no worker is alive; start one with `mirgrid worker`"
-	} else if slotsFor(j.ID, workers) == 0 {
-		status.Waiting = fmt.Sprintf("no worker can run this job: %s %s", workers[0].Name, workers[0].Refuses[j.ID])
+	s := j.status(Outcome{State: Running, Work: work}, running)
+	switch s.Workers = now.workers; {
+	case len(s.Workers) == 0:
+		s.Waiting = "no worker is alive; start one with `mirgrid worker`"
+	case slotsFor(j.ID, s.Workers) == 0:
+		s.Waiting = fmt.Sprintf("no worker can run this job: %s %s", s.Workers[0].Name, s.Workers[0].WhyNot(j.ID))
+	case s.Running == 0 && len(claims) > 0:
+		s.Waiting = c.pauseOf(claims[0].Task)
 	}
-	return status, nil
+	if s.Waiting == "" {
+		s.SecondsLeft = now.secondsLeft(j.ID, j.backlog(work, now.workers))
+	}
+	return s
 }
 
-func (j *job) status(outcome Outcome, running map[int]int, workers []WorkerInfo) Status {
+// pauseOf says so if a task waits in a queue that someone has paused.
+func (c *Cluster) pauseOf(t Task) string {
+	for _, queue := range []string{ShardQueue, UrgentQueue} {
+		if _, err := c.queues.GetTaskInfo(queue, t.ID); err != nil {
+			continue
+		}
+		if info, err := c.queues.GetQueueInfo(queue); err == nil && info.Paused {
+			return fmt.Sprintf("the queue %q is paused; resume it on the dashboard's Queues page", queue)
+		}
+	}
+	return ""
+}
+
+// status takes the number of running shards of each step.
+func (j *job) status(outcome Outcome, running map[int]int) Status {
+	outcome.Work = outcome.Work[:min(len(outcome.Work), len(j.Steps))]
 	s := Status{
-		ID: j.ID, Analysis: j.Run.Analysis, Command: j.Run.Command, Submitted: j.Submitted,
-		State: outcome.State, Error: outcome.Error, Ended: outcome.Ended, Workers: append([]WorkerInfo{}, workers...),
+		ID: j.ID, Analysis: j.Run.Analysis, Command: j.Run.Command, Submitted: j.Submitted, Origin: j.Origin,
+		State: outcome.State, Error: outcome.Error, Ended: outcome.Ended, Fraction: j.fraction(outcome.Work), Workers: []WorkerInfo{},
+	}
+	for _, file := range j.Run.Inputs.Files {
+		s.Inputs = append(s.Inputs, file.Path)
 	}
 	byName := map[string]int{}
 	for i, work := range outcome.Work {
@@ -172,34 +156,5 @@ func (j *job) status(outcome Outcome, running map[int]int, workers []WorkerInfo)
 		s.Stages[byName[step.Name]].add(step, work, running[i])
 		s.add(step, work, running[i])
 	}
-	behind, ahead := j.forecast(outcome.Work)
-	s.Fraction = behind / (behind + ahead)
-	if slots := min(slotsFor(j.ID, workers), s.Shards-s.Done); slots > 0 {
-		s.SecondsLeft = ahead / float64(slots)
-	}
 	return s
-}
-
-// forecast returns the CPU seconds of the done shards and of the rest. A step
-// goes by its own shards once some have run, and until then by its estimate,
-// scaled by how the estimates have held so far.
-func (j *job) forecast(work []Work) (behind, ahead float64) {
-	estimate := func(step int) float64 {
-		const least = 0.001
-		return max(least, j.Steps[step].Cost.Seconds/float64(cmp.Or(j.Steps[step].Shards, 1)))
-	}
-	// Both start above 0, so that the first short shards do not set the scale.
-	took, expected := float64(jobs.ShardSeconds), float64(jobs.ShardSeconds)
-	for step, w := range work {
-		took, expected = took+w.Seconds, expected+float64(w.Computed)*estimate(step)
-	}
-	for step, w := range work {
-		each := estimate(step) * took / expected
-		if w.Seconds > 0 {
-			each = w.Seconds / float64(w.Computed)
-		}
-		behind += each * float64(w.Done)
-		ahead += each * float64(j.Steps[step].Shards-w.Done)
-	}
-	return behind, ahead
 }

@@ -3,6 +3,9 @@ package scheduler
 import (
 	"context"
 	"errors"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"mirgrid/jobs"
 	"mirgrid/storage"
@@ -17,16 +20,73 @@ func (c *Cluster) Submit(ctx context.Context, m *Manifest, draft *jobs.Draft) er
 	if err := draft.Upload(ctx, c.store); err != nil {
 		return err
 	}
-	return c.start(ctx, c.remember(m))
+	return c.start(ctx, c.remember(m), true)
 }
 
-// Resume starts a job again from what the store holds. One that is done stays
-// as it is, with its record of the work.
+// Rejoin is for a command that may have been given before. If its job is running
+// or done, m becomes the stored manifest, with its time and origin. A job that is
+// done needs no Submit.
+func (c *Cluster) Rejoin(ctx context.Context, m *Manifest) (done bool, err error) {
+	running, err := c.redis.SIsMember(ctx, activeKey, m.ID).Result()
+	if err != nil {
+		return false, err
+	}
+	outcome, err := c.Outcome(ctx, m.ID)
+	if done = outcome != nil && outcome.State == Done; err != nil || (!done && !running) {
+		return false, err
+	}
+	if done {
+		if _, err := c.askToBeSpared(ctx, m); err != nil {
+			return false, err
+		}
+	}
+	stored, err := c.Manifest(ctx, m.ID)
+	if err != nil {
+		return false, nil // Submit stores it anew
+	}
+	*m = *stored
+	return done, c.lockJob(m.ID)
+}
+
+// Resume starts a job again from what the store holds. One that is done, and
+// whose result is whole, stays as it is.
 func (c *Cluster) Resume(ctx context.Context, id string) error {
-	if outcome, err := c.outcome(ctx, id); err != nil || (outcome != nil && outcome.State == Done) {
+	m, err := c.Manifest(ctx, id)
+	if err != nil {
 		return err
 	}
-	return c.restart(ctx, id)
+	outcome, err := c.Outcome(ctx, id)
+	if err != nil {
+		return err
+	}
+	if outcome != nil && outcome.State == Done {
+		if lost, err := c.dropLostParts(ctx, m); err != nil || !lost {
+			return err
+		}
+	}
+	return c.Submit(ctx, m, &jobs.Draft{})
+}
+
+// dropLostParts reads a job's whole result, and removes the blocks that are damaged.
+func (c *Cluster) dropLostParts(ctx context.Context, m *Manifest) (lost bool, err error) {
+	keys, err := m.resultKeys(ctx, c.store)
+	if result, isLost := errors.AsType[*jobs.LostError](err); isLost {
+		keys, err = []string{result.Key}, nil
+	}
+	var found atomic.Bool
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(largeRequests)
+	for _, key := range keys {
+		group.Go(func() error {
+			if _, err := storage.GetBlock(ctx, c.store, key); !storage.IsLost(err) {
+				return err
+			}
+			found.Store(true)
+			return c.store.Delete(ctx, key)
+		})
+	}
+	err = errors.Join(err, group.Wait())
+	return found.Load(), err
 }
 
 // Recompute restarts a finished job whose download met a lost block.
@@ -34,10 +94,6 @@ func (c *Cluster) Recompute(ctx context.Context, id string, lost *jobs.LostError
 	if err := c.store.Delete(ctx, lost.Key); err != nil {
 		return err
 	}
-	return c.restart(ctx, id)
-}
-
-func (c *Cluster) restart(ctx context.Context, id string) error {
 	m, err := c.Manifest(ctx, id)
 	if err != nil {
 		return err
@@ -51,7 +107,7 @@ func (c *Cluster) Revive(ctx context.Context, id string) error {
 	if active, err := c.redis.SIsMember(ctx, activeKey, id).Result(); active || err != nil {
 		return err
 	}
-	if outcome, err := c.outcome(ctx, id); outcome != nil || err != nil {
+	if outcome, err := c.Outcome(ctx, id); outcome != nil || err != nil {
 		return err
 	}
 	m, err := c.Manifest(ctx, id)
@@ -62,44 +118,39 @@ func (c *Cluster) Revive(ctx context.Context, id string) error {
 		return err
 	}
 	c.Notef("Job %s has stopped unfinished: going on from the store.", id)
-	return errors.Join(c.lockJob(id), c.start(ctx, c.remember(m)))
+	return errors.Join(c.lockJob(id), c.start(ctx, c.remember(m), false))
 }
 
-// announce stores the job as unfinished, which protects its objects from
-// Clean. A Clean that began earlier has not seen that, so it is waited for.
+// announce stores the job as unfinished, which protects its objects from Clean.
+// A Clean that began earlier has not seen that, so it is asked to spare them.
 func (c *Cluster) announce(ctx context.Context, m *Manifest) error {
-	for {
-		if err := c.lockJob(m.ID); err != nil {
-			return err
-		}
-		if err := storage.Save(ctx, c.store, manifestKey(m.ID), m); err != nil {
-			return err
-		}
-		if err := c.forgetOutcome(ctx, m.ID); err != nil {
-			return err
-		}
-		if err := c.awaitCleaners(ctx); err != nil {
-			return err
-		}
-		// It may have been removing an earlier run of this very job.
-		if _, err := c.store.Get(ctx, manifestKey(m.ID)); !errors.Is(err, storage.ErrNotFound) {
-			return err
-		}
+	store := func() error { return errors.Join(c.lockJob(m.ID), storage.Save(ctx, c.store, manifestKey(m.ID), m)) }
+	if err := store(); err != nil {
+		return err
 	}
+	if err := c.forgetOutcome(ctx, m.ID); err != nil {
+		return err
+	}
+	if cleaning, err := c.askToBeSpared(ctx, m); err != nil || !cleaning {
+		return err
+	}
+	return store() // it may have removed an earlier run of this very job
 }
 
-// startScript takes the bitmap and the window.
+// startScript takes the bitmap, the store's identity and any architecture.
 var startScript = script(`
 	if active or redis.call("EXISTS", outcome) == 1 then return 0 end
 	redis.call("DEL", tally, claims)
 	redis.call("SET", done, ARGV[2])
-	redis.call("HSET", tally, "window", ARGV[3])
+	redis.call("HSET", tally, "store", ARGV[3])
+	if ARGV[4] ~= "" then redis.call("HSET", tally, "architecture", ARGV[4]) end
 	return redis.call("SADD", jobs, job)`)
 
 // start copies into Redis which shards are stored, and enqueues the first of
-// the others.
-func (c *Cluster) start(ctx context.Context, j *job) error {
-	done, err := j.survey(ctx, c.store)
+// the others. A run that a user asks for may move to another architecture, or it
+// would wait for ever on a cluster that has changed its machines.
+func (c *Cluster) start(ctx context.Context, j *job, mayMove bool) error {
+	done, architecture, err := j.survey(ctx, c.store)
 	if err != nil {
 		return err
 	}
@@ -107,7 +158,15 @@ func (c *Cluster) start(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	if err := c.run(ctx, startScript, j.ID, []byte(done), window(j.ID, workers)).Err(); err != nil {
+	if mayMove && architecture != "" && onlyOthers(architecture, workers) {
+		c.Notef("Warning: the stored shards come from %s workers, and none is alive. The rest may differ from theirs in the last digits.", architecture)
+		architecture = ""
+	}
+	if err := c.run(ctx, startScript, j.ID, []byte(done), c.identity(), architecture).Err(); err != nil {
+		return err
+	}
+	c.writeHistory(ctx, Status{ID: j.ID, State: Running})
+	if err := c.fitWindow(ctx, j, ledger{done: done}, workers); err != nil {
 		return err
 	}
 	return c.advance(ctx, j)

@@ -9,6 +9,7 @@ import (
 // Task is one attempt at a shard, and the payload of an asynq task.
 type Task struct {
 	// ID is new at each attempt, so that a late or repeated delivery is known.
+	// asynqmon's tables have room for what comes before its "-".
 	ID     string `json:"id"`
 	Job    string `json:"job"`
 	Stage  string `json:"stage"`
@@ -16,19 +17,20 @@ type Task struct {
 	Shard  int    `json:"shard"`
 	Shards int    `json:"shards"`
 	Place  int    `json:"place"`
-	// Alone asks for a worker to itself, to see whether it is what kills them.
+	// Alone asks for a worker and a process to itself, to see whether it is what kills them.
 	Alone bool `json:"alone,omitempty"`
 }
 
 func (j *job) task(step, shard int) Task {
 	stage := j.Steps[step]
 	return Task{
-		ID:  fmt.Sprintf("%s:%s:%d:%.8s", j.ID, stage.Name, shard+1, rand.Text()),
+		ID:  fmt.Sprintf("%.8s-%s:%s:%d", rand.Text(), j.ID, stage.Name, shard+1),
 		Job: j.ID, Stage: stage.Name, Step: step, Shard: shard, Shards: stage.Shards, Place: j.place(step, shard),
 	}
 }
 
-func (t Task) payload() []byte {
+// Payload is the text that ParseTask reads.
+func (t Task) Payload() []byte {
 	payload, _ := json.Marshal(t)
 	return payload
 }

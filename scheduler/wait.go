@@ -51,13 +51,13 @@ func (c *Cluster) pollOutcome(ctx context.Context, j *job, progress func(Status)
 		return nil, err
 	}
 	if l.active {
-		status, err := c.runningStatus(ctx, j, l)
+		now, err := c.readActivity(ctx)
 		if err == nil {
-			progress(status)
+			progress(c.runningStatus(j, l, now))
 		}
 		return nil, err
 	}
-	if outcome, err := c.outcome(ctx, j.ID); outcome != nil || err != nil {
+	if outcome, err := c.Outcome(ctx, j.ID); outcome != nil || err != nil {
 		return outcome, err
 	}
 	if _, err := c.Manifest(ctx, j.ID); err != nil {

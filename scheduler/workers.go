@@ -3,7 +3,12 @@ package scheduler
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
+	"time"
+
+	"github.com/redis/go-redis/v9"
 )
 
 // WorkerInfo is what a live worker says of itself.
@@ -16,12 +21,27 @@ type WorkerInfo struct {
 	Busy int `json:"busy"`
 	// Memory is its --memory, or else what it has available, in bytes. 0 is no limit.
 	Memory int64 `json:"memory"`
+	// Architecture is its processor's, such as "amd64".
+	Architecture string `json:"architecture,omitempty"`
+	// Store is the identity of its store.
+	Store string `json:"store,omitempty"`
+	// Unwell says why it takes no shard at all.
+	Unwell string `json:"unwell,omitempty"`
 	// Refuses says, by job, why it leaves that job to others.
 	Refuses map[string]string `json:"refuses,omitempty"`
 }
 
+// WhyNot says, in words that follow its name, why the worker does not take a
+// job's shards. It is empty if it does.
+func (w WorkerInfo) WhyNot(job string) string {
+	if w.Unwell != "" {
+		return "is unwell: " + w.Unwell
+	}
+	return w.Refuses[job]
+}
+
 // Runs reports whether the worker takes the shards of a job.
-func (w WorkerInfo) Runs(job string) bool { return w.Refuses[job] == "" }
+func (w WorkerInfo) Runs(job string) bool { return w.WhyNot(job) == "" }
 
 // Fits reports whether the worker takes a shard that needs this --memory.
 func (w WorkerInfo) Fits(need int64) bool { return w.Memory == 0 || w.Memory >= need }
@@ -38,6 +58,7 @@ func slotsFor(job string, workers []WorkerInfo) (slots int) {
 // Beat says that a worker lives and holds these tasks, and returns the ids of
 // the running jobs. Redis times the leases, so the workers' clocks need not agree.
 func (c *Cluster) Beat(ctx context.Context, w WorkerInfo, held []Task) ([]string, error) {
+	w.Store = c.identity()
 	info, err := json.Marshal(w)
 	if err != nil {
 		return nil, err
@@ -45,6 +66,7 @@ func (c *Cluster) Beat(ctx context.Context, w WorkerInfo, held []Task) ([]string
 	pipe := c.redis.Pipeline()
 	pipe.Set(ctx, workerKey+w.Name, info, leaseTime)
 	pipe.SAdd(ctx, workersKey, w.Name)
+	pipe.ZRem(ctx, lostKey, w.Name)
 	for _, task := range held {
 		pipe.Set(ctx, leaseKey+task.ID, 1, leaseTime)
 	}
@@ -55,7 +77,7 @@ func (c *Cluster) Beat(ctx context.Context, w WorkerInfo, held []Task) ([]string
 
 // Leave takes a worker off the list at once.
 func (c *Cluster) Leave(ctx context.Context, worker string) error {
-	return c.redis.Del(ctx, workerKey+worker).Err()
+	return errors.Join(c.redis.SRem(ctx, workersKey, worker).Err(), c.redis.Del(ctx, workerKey+worker).Err())
 }
 
 // Workers lists the live workers by name.
@@ -71,11 +93,35 @@ func (c *Cluster) Workers(ctx context.Context) ([]WorkerInfo, error) {
 		var w WorkerInfo
 		if text, alive := info.(string); alive && json.Unmarshal([]byte(text), &w) == nil {
 			workers = append(workers, w)
-		} else {
-			c.redis.SRem(ctx, workersKey, names[i])
+		} else if c.redis.SRem(ctx, workersKey, names[i]).Val() == 1 {
+			c.redis.ZAdd(ctx, lostKey, redis.Z{Member: names[i], Score: float64(time.Now().Unix())})
+			c.redis.ZRemRangeByRank(ctx, lostKey, 0, -lostWorkers-1)
 		}
 	}
 	return workers, err
+}
+
+// LostWorkers lists up to lostWorkers, from the last lostTime.
+const (
+	lostWorkers = 5
+	lostTime    = 24 * time.Hour
+)
+
+// LostWorker is one that fell silent without leaving.
+type LostWorker struct {
+	Name    string
+	Noticed time.Time
+}
+
+// LostWorkers lists those that were lost lately, the latest first.
+func (c *Cluster) LostWorkers(ctx context.Context) (lost []LostWorker, err error) {
+	members, err := c.redis.ZRevRangeWithScores(ctx, lostKey, 0, -1).Result()
+	for _, member := range members {
+		if noticed := time.Unix(int64(member.Score), 0); time.Since(noticed) < lostTime {
+			lost = append(lost, LostWorker{fmt.Sprint(member.Member), noticed})
+		}
+	}
+	return lost, err
 }
 
 func prefixed(prefix string, names []string) []string {

@@ -64,7 +64,7 @@ func (w *Worker) beat(ctx context.Context) (active []string, err error) {
 	held := slices.Collect(maps.Keys(w.held))
 	info := scheduler.WorkerInfo{
 		Name: w.name, Version: w.config.Version, Threads: w.config.Threads, Busy: len(held),
-		Memory: w.memory.limit, Refuses: maps.Clone(w.refuses),
+		Memory: w.memory.limit, Architecture: Architecture, Unwell: w.fault, Refuses: maps.Clone(w.refuses),
 	}
 	w.mu.Unlock()
 	tasks := make([]scheduler.Task, len(held))
@@ -94,7 +94,7 @@ func (w *Worker) beat(ctx context.Context) (active []string, err error) {
 func (w *Worker) checkIdle(active []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if slices.ContainsFunc(active, func(id string) bool { return w.refuses[id] == "" }) {
+	if (w.fault == "" || len(w.held) > 0) && slices.ContainsFunc(active, func(id string) bool { return w.refuses[id] == "" }) {
 		w.busyAt = time.Now()
 	}
 	if w.config.IdleExit > 0 && time.Since(w.busyAt) > w.config.IdleExit {

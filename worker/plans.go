@@ -22,18 +22,35 @@ func (w *Worker) plan(ctx context.Context, id string) (*jobs.Plan, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	if w.setRefusal(id, err); err != nil {
+		return nil, errRefused
+	}
+	w.plans.Add(id, plan)
+	return plan, nil
+}
+
+// checkArchitecture refuses a job for as long as it is bound to another.
+func (w *Worker) checkArchitecture(id string) {
+	bound, err := w.cluster.Architecture(w.stopping, id)
+	switch {
+	case err != nil:
+	case bound == "" || bound == Architecture:
+		w.setRefusal(id, nil)
+	default:
+		w.setRefusal(id, fmt.Errorf("is %s, and the run is on %s, which rounds differently; start such a worker, or cancel and resume the job", Architecture, bound))
+	}
+}
+
+// setRefusal notes why the worker leaves a job to others, or with nil that it does not.
+func (w *Worker) setRefusal(id string, reason error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err == nil {
+	if reason == nil {
 		delete(w.refuses, id)
-		w.plans.Add(id, plan)
-		return plan, nil
+	} else if w.refuses[id] != reason.Error() {
+		w.refuses[id] = reason.Error()
+		w.cluster.Notef("Leaving job %s for another worker: this one %v", id, reason)
 	}
-	if w.refuses[id] != err.Error() {
-		w.refuses[id] = err.Error()
-		w.cluster.Notef("Leaving job %s for another worker: this one %v", id, err)
-	}
-	return nil, errRefused
 }
 
 // buildPlan words its errors to follow the worker's name.

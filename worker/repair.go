@@ -17,6 +17,9 @@ func (w *Worker) keepRepairing(repairs <-chan []string) {
 		case <-w.stopping.Done():
 			return
 		case active := <-repairs:
+			if !w.isWell() {
+				continue // it could not store an outcome
+			}
 			err := errors.Join(w.repair(active), w.revive(active))
 			if err != nil && err.Error() != lastComplaint && w.stopping.Err() == nil {
 				lastComplaint = err.Error()
@@ -28,8 +31,10 @@ func (w *Worker) keepRepairing(repairs <-chan []string) {
 
 func (w *Worker) repair(active []string) (all error) {
 	for _, id := range active {
-		// Planning tells the cluster whether this worker counts for the job.
-		_, _ = w.plan(w.stopping, id)
+		// These tell the cluster whether this worker counts for the job.
+		if _, err := w.plan(w.stopping, id); err == nil {
+			w.checkArchitecture(id)
+		}
 		if err := w.cluster.Repair(w.stopping, id); !errors.Is(err, scheduler.ErrUnknownJob) {
 			all = errors.Join(all, err)
 		}

@@ -19,8 +19,8 @@ import (
 // declinePause gives other workers the time to take what this one declined.
 const declinePause = 100 * time.Millisecond
 
-// errStale says that a delivered task is no longer wanted.
-var errStale = errors.New("stale task")
+// errUnwell says that the worker cannot use its store.
+var errUnwell = errors.New("the worker is unwell")
 
 // attempt is a task that this worker holds.
 type attempt struct {
@@ -37,6 +37,7 @@ func (w *Worker) handle(ctx context.Context, delivered *asynq.Task) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", err, asynq.SkipRetry)
 	}
+	defer w.awaitHealth()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(w.stopping, cancel)()
@@ -46,14 +47,16 @@ func (w *Worker) handle(ctx context.Context, delivered *asynq.Task) error {
 	switch err = w.run(ctx, a); {
 	case err == nil:
 		w.report(func(ctx context.Context) error { return w.cluster.Finish(ctx, task, a.took, a.kernels) })
-	case errors.Is(err, errStale):
-	case errors.Is(err, errRefused):
+	case errors.Is(err, scheduler.ErrStale):
+	case errors.Is(err, errRefused) || errors.Is(err, scheduler.ErrOtherArchitecture):
 		w.report(func(ctx context.Context) error { return w.cluster.Decline(ctx, task) })
 		time.Sleep(declinePause)
-	case ctx.Err() != nil:
+	case ctx.Err() != nil || errors.Is(err, errUnwell) || (!scheduler.Fatal(err) && !w.examine(w.stopping)):
 		w.report(func(ctx context.Context) error { return w.cluster.HandBack(ctx, task) })
 	default:
-		w.logFailure(task, err)
+		if w.logFailure(task, err); !scheduler.Fatal(err) || errors.Is(err, storage.ErrFull) {
+			err = fmt.Errorf("on worker %s: %w", w.name, err)
+		}
 		w.report(func(ctx context.Context) error { return w.cluster.Fail(ctx, task, err) })
 		// asynq archives it with its error, for the dashboard. Any retry is a new task.
 		return fmt.Errorf("%w (%w)", err, asynq.SkipRetry)
@@ -87,25 +90,23 @@ func (w *Worker) hold(a *attempt) (release func()) {
 // are idempotent.
 func (w *Worker) report(send func(context.Context) error) {
 	for {
-		if err := send(w.stopped); err == nil || errors.Is(err, scheduler.ErrUnknownJob) {
+		if err := send(w.stopped); err == nil || errors.Is(err, scheduler.ErrUnknownJob) || !w.pause(scheduler.BeatInterval/2) {
 			return
-		}
-		select {
-		case <-w.stopping.Done():
-			return
-		case <-time.After(scheduler.BeatInterval / 2):
 		}
 	}
 }
 
 // run waits for a thread and for memory, and then sees the shard stored.
 func (w *Worker) run(ctx context.Context, a *attempt) error {
+	if !w.isWell() {
+		return errUnwell
+	}
 	plan, err := w.plan(ctx, a.Job)
 	if err != nil {
 		return err
 	}
 	if a.Step < 0 || a.Step >= len(plan.Steps) {
-		return errStale
+		return scheduler.ErrStale
 	}
 	need := plan.Steps[a.Step].Cost.Memory
 	if !w.memory.admits(need) {
@@ -122,22 +123,23 @@ func (w *Worker) run(ctx context.Context, a *attempt) error {
 	}
 	defer release()
 
-	wanted := false
-	w.report(func(ctx context.Context) (err error) {
-		wanted, err = w.cluster.Begin(ctx, a.Task, w.name)
+	w.report(func(ctx context.Context) error {
+		if err = w.cluster.Begin(ctx, a.Task, w.name, Architecture); errors.Is(err, scheduler.ErrStale) || errors.Is(err, scheduler.ErrOtherArchitecture) {
+			return nil // Redis has answered
+		}
 		return err
 	})
-	if !wanted {
-		return errStale
+	if err != nil {
+		return err
 	}
-	return w.compute(ctx, a, plan)
+	return w.ensureStored(ctx, a, plan)
 }
 
 // refuseSize leaves a shard to a larger worker, or fails it if there is none.
 func (w *Worker) refuseSize(ctx context.Context, task scheduler.Task, need int64) error {
 	workers, err := w.cluster.Workers(ctx)
 	if err != nil || slices.ContainsFunc(workers, func(other scheduler.WorkerInfo) bool {
-		return other.Runs(task.Job) && other.Fits(need)
+		return other.Refuses[task.Job] == "" && other.Fits(need) // an unwell one may recover
 	}) {
 		return errRefused
 	}
@@ -146,24 +148,46 @@ func (w *Worker) refuseSize(ctx context.Context, task scheduler.Task, need int64
 	return err
 }
 
-// compute stores the shard's value, unless another job or attempt has.
-func (w *Worker) compute(ctx context.Context, a *attempt, plan *jobs.Plan) (err error) {
-	defer recoverInto(&err)
-	store, key := w.cluster.Store(), jobs.ShardKey(plan.Steps[a.Step].Key, a.Shard)
-	if _, err := storage.GetBlock(ctx, store, key); !errors.Is(err, storage.ErrNotFound) && !errors.Is(err, storage.ErrDamaged) {
+// ensureStored stores the shard's value, unless another job or attempt has.
+func (w *Worker) ensureStored(ctx context.Context, a *attempt, plan *jobs.Plan) error {
+	find := func() error {
+		_, err := storage.GetBlock(ctx, w.cluster.Store(), jobs.ShardKey(plan.Steps[a.Step].Key, a.Shard))
+		return err
+	}
+	err := find()
+	if !storage.IsLost(err) {
 		return err
 	}
 	start := time.Now()
-	encoded, err := plan.Compute(ctx, store, w.cache, a.Step, a.Shard)
-	if err != nil {
-		return err
+	if a.Alone && w.config.Isolate != nil {
+		if crash := w.config.Isolate(ctx, a.Task); crash != nil {
+			return crash
+		}
+		err = find() // if that process met an error, this one meets it too
 	}
-	err = storage.PutBlock(ctx, store, key, encoded)
+	if storage.IsLost(err) {
+		err = w.compute(ctx, a.Task, plan)
+	}
 	a.took, a.kernels = time.Since(start), jobs.Kernels()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.busyAt = time.Now()
 	return err
+}
+
+func (w *Worker) compute(ctx context.Context, task scheduler.Task, plan *jobs.Plan) (err error) {
+	defer recoverInto(&err)
+	store, stage := w.cluster.Store(), plan.Steps[task.Step].Key
+	if task.Shard == 0 && !w.cluster.Embedded() { // which begins first
+		if err := scheduler.MarkStage(ctx, store, stage, Architecture); err != nil {
+			return err
+		}
+	}
+	encoded, err := plan.Compute(ctx, store, w.cache, task.Step, task.Shard)
+	if err != nil {
+		return err
+	}
+	return storage.PutBlock(ctx, store, jobs.ShardKey(stage, task.Shard), encoded)
 }
 
 // panicError is a bug in an analysis. It fails the shard, and not the worker.

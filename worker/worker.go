@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -40,7 +41,14 @@ type Config struct {
 	IdleExit time.Duration
 	// Version is mirgrid's, for the list of workers.
 	Version string
+	// Isolate, if set, has another process call Try with a task whose shard may be
+	// what kills workers. It returns an error only if that process crashed.
+	Isolate func(context.Context, scheduler.Task) error
 }
+
+// Architecture names the workers whose shards are the same to the last bit.
+// Go fuses multiplications and additions on some processors only.
+var Architecture = runtime.GOARCH
 
 // Worker runs shards until it is stopped.
 type Worker struct {
@@ -66,11 +74,11 @@ type Worker struct {
 	held    map[*attempt]bool
 	known   map[string]bool   // the jobs that were running when last seen
 	refuses map[string]string // why it leaves a job to others
+	fault   string            // why it is unwell
 	busyAt  time.Time
 }
 
-// Start joins the cluster and begins to take shards. ctx bounds only the joining.
-func Start(ctx context.Context, cluster *scheduler.Cluster, config Config) (*Worker, error) {
+func newWorker(cluster *scheduler.Cluster, config Config) *Worker {
 	host, _ := os.Hostname()
 	w := &Worker{
 		cluster: cluster, config: config, name: fmt.Sprintf("%s:%d:%.4s", host, os.Getpid(), rand.Text()),
@@ -80,6 +88,24 @@ func Start(ctx context.Context, cluster *scheduler.Cluster, config Config) (*Wor
 	}
 	w.cache = jobs.NewCache(w.memory.cache)
 	w.plans, _ = lru.New[string, *jobs.Plan](knownPlans)
+	return w
+}
+
+// Try computes and stores one task's shard, and tells the scheduler nothing.
+func Try(ctx context.Context, cluster *scheduler.Cluster, config Config, task scheduler.Task) error {
+	w := newWorker(cluster, config)
+	plan, err := w.plan(ctx, task.Job)
+	if err != nil {
+		return err
+	}
+	w.memory.limitHeap(MemoryFor(plan.Steps[task.Step].Cost.Memory))
+	return w.compute(ctx, task, plan)
+}
+
+// Start joins the cluster and begins to take shards. ctx bounds only the joining.
+func Start(ctx context.Context, cluster *scheduler.Cluster, config Config) (*Worker, error) {
+	w := newWorker(cluster, config)
+	w.examine(ctx)
 	if _, err := w.beat(ctx); err != nil {
 		return nil, err
 	}
@@ -90,6 +116,7 @@ func Start(ctx context.Context, cluster *scheduler.Cluster, config Config) (*Wor
 	repairs := make(chan []string, 1)
 	w.duties.Go(func() { w.keepBeating(repairs) })
 	w.duties.Go(func() { w.keepRepairing(repairs) })
+	w.duties.Go(w.keepExamining)
 	return w, w.server.Start(asynq.HandlerFunc(w.handle))
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"strconv"
 
@@ -10,17 +11,22 @@ import (
 	"mirgrid/jobs/analysis"
 	"mirgrid/jobs/input"
 	"mirgrid/scheduler/clustertest"
+	"mirgrid/worker"
 )
 
 // drillVersion, in the environment, turns the test binary into a mirgrid that
 // also has the command `drill`, with that algorithm version.
 const drillVersion = "MIRGRID_DRILL_VERSION"
 
+// drillArchitecture makes that mirgrid's worker pass for one of another architecture.
+const drillArchitecture = "MIRGRID_DRILL_ARCHITECTURE"
+
 func init() {
 	algorithm, err := strconv.Atoi(os.Getenv(drillVersion))
 	if err != nil {
 		return
 	}
+	worker.Architecture = cmp.Or(os.Getenv(drillArchitecture), worker.Architecture)
 	a := clustertest.DrillAnalysis
 	a.Version = algorithm
 	analysis.All = append(analysis.All, a)

@@ -21,7 +21,14 @@ func TestOperate(t *testing.T) {
 		"small behind huge":       (*rig).operateSmallBehindHuge,
 		"worker of other version": (*rig).operateOtherVersion,
 		"job of older version":    (*rig).operateOlderJob,
-		"worker on other store":   (*rig).operateOtherStore,
+		"worker on other store":   (*rig).operateTwoStores,
+		"Redis in cluster mode":   (*rig).operateClusterMode,
+		"404 for a delete":        (*rig).operateGoogleDeletes,
+		"paused queue":            (*rig).operatePausedQueue,
+		"repeated command":        (*rig).operateRepeatedCommand,
+		"damaged result":          (*rig).operateDamagedResult,
+		"limit of the cache":      (*rig).operateCacheLimit,
+		"limit of addresses":      (*rig).operateAddressLimit,
 		"worker too small":        (*rig).operateMemory,
 		"idle exit":               (*rig).operateIdleExit,
 		"dry run":                 (*rig).operateDryRun,
@@ -118,15 +125,6 @@ func (r *rig) operateOlderJob() {
 	r.run(1, r.drill()...)
 	r.Env = append(r.Env, drillVersion+"=2")
 	r.exits(r.spawn("resume", r.jobs()[0].ID), 1, "needs version 1", "start it anew", "mirgrid drill --control")
-}
-
-func (r *rig) operateOtherStore() {
-	r.worker("--store", r.t.TempDir())
-	client := r.spawn(r.drill()...)
-	r.check(client.Await("check its --store"))
-	r.worker()
-	r.exits(client, 0)
-	r.wantSameBytes()
 }
 
 func (r *rig) operateMemory() {

@@ -1,14 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"io"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
-	"strings"
-	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -30,29 +23,36 @@ const (
 func TestSurvive(t *testing.T) {
 	t.Parallel()
 	runRigs(t, map[string]func(*rig){
-		"killed worker":             func(r *rig) { r.surviveSignal(syscall.SIGKILL) },
-		"terminated worker":         func(r *rig) { r.exits(r.surviveSignal(syscall.SIGTERM), 0) },
-		"frozen worker":             (*rig).surviveFreeze,
-		"Redis restarted":           (*rig).surviveRedisRestart,
-		"Redis wiped, worker knows": (*rig).surviveWipeByWorker,
-		"Redis wiped, client knows": (*rig).surviveWipeByClient,
-		"Redis wiped, nobody knows": (*rig).surviveWipeByResume,
-		"store down":                (*rig).surviveStoreOutage,
-		"task delivered twice":      (*rig).surviveSecondDelivery,
-		"task deleted":              (*rig).surviveDeletedTasks,
-		"damaged blocks":            (*rig).surviveDamage,
-		"damaged input":             (*rig).surviveDamagedInput,
-		"full store":                (*rig).surviveFullStore,
-		"shard that kills workers":  (*rig).survivePoison,
-		"shard that panics":         func(r *rig) { r.surviveError(clustertest.Panic, 1, 3, "work shard 3 of 6", "panic") },
-		"shard that fails":          func(r *rig) { r.surviveError(clustertest.Break, 1, 3, "work shard 3 of 6", "told to break") },
-		"shard with bad input":      func(r *rig) { r.surviveError(clustertest.BadInput, 2, 1, "input is bad") },
-		"cancel":                    (*rig).surviveCancel,
-		"infer":                     (*rig).surviveInfer,
-		"embedded Ctrl-C":           func(r *rig) { r.surviveEmbedded("work3", syscall.SIGINT, 130) },
-		"embedded Ctrl-C in merge":  func(r *rig) { r.surviveEmbedded("merge", syscall.SIGINT, 130) },
-		"embedded kill":             func(r *rig) { r.surviveEmbedded("work3", syscall.SIGKILL, -1) },
-		"embedded kill in merge":    func(r *rig) { r.surviveEmbedded("merge", syscall.SIGKILL, -1) },
+		"killed worker":               func(r *rig) { r.surviveSignal(syscall.SIGKILL) },
+		"terminated worker":           func(r *rig) { r.exits(r.surviveSignal(syscall.SIGTERM), 0) },
+		"frozen worker":               (*rig).surviveFreeze,
+		"Redis restarted":             (*rig).surviveRedisRestart,
+		"Redis wiped, worker knows":   (*rig).surviveWipeByWorker,
+		"Redis wiped, client knows":   (*rig).surviveWipeByClient,
+		"Redis wiped, nobody knows":   (*rig).surviveWipeByResume,
+		"store down":                  (*rig).surviveStoreOutage,
+		"task delivered twice":        (*rig).surviveSecondDelivery,
+		"task deleted":                (*rig).surviveDeletedTasks,
+		"damaged blocks":              (*rig).surviveDamage,
+		"damaged input":               (*rig).surviveDamagedInput,
+		"full store":                  (*rig).surviveFullStore,
+		"shard that kills workers":    (*rig).survivePoison,
+		"preempted workers":           (*rig).survivePreemption,
+		"worker with read-only store": func(r *rig) { r.surviveSickWorker(readOnly, "s3:PutObject") },
+		"worker with expired token":   func(r *rig) { r.surviveSickWorker(expiredToken, "token has expired") },
+		"worker that lost its store":  func(r *rig) { r.surviveSickWorker(storeAway, "not answering") },
+		"two architectures":           (*rig).surviveMixedCluster,
+		"shard that panics":           func(r *rig) { r.surviveError(clustertest.Panic, 1, 3, "work shard 3 of 6", "panic") },
+		"shard that fails": func(r *rig) {
+			r.surviveError(clustertest.Break, 1, 3, "work shard 3 of 6", "on worker ", "told to break")
+		},
+		"shard with bad input":     func(r *rig) { r.surviveError(clustertest.BadInput, 2, 1, "input is bad") },
+		"cancel":                   (*rig).surviveCancel,
+		"infer":                    (*rig).surviveInfer,
+		"embedded Ctrl-C":          func(r *rig) { r.surviveEmbedded("work3", syscall.SIGINT, 130) },
+		"embedded Ctrl-C in merge": func(r *rig) { r.surviveEmbedded("merge", syscall.SIGINT, 130) },
+		"embedded kill":            func(r *rig) { r.surviveEmbedded("work3", syscall.SIGKILL, -1) },
+		"embedded kill in merge":   func(r *rig) { r.surviveEmbedded("merge", syscall.SIGKILL, -1) },
 	})
 }
 
@@ -236,38 +236,24 @@ func (r *rig) surviveDamagedInput() {
 	r.wantSameBytes()
 }
 
-// surviveFullStore puts before the S3 server a proxy that can answer as MinIO
-// does when its disk is full.
+// surviveFullStore answers as MinIO does when its disk is full.
 func (r *rig) surviveFullStore() {
-	server, err := url.Parse(strings.TrimPrefix(r.S3.Env()[0], "AWS_ENDPOINT_URL="))
-	r.check(err)
-	var full atomic.Bool
-	forward := httputil.NewSingleHostReverseProxy(server)
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if !full.Load() || request.Method != http.MethodPut {
-			forward.ServeHTTP(w, request)
-			return
-		}
-		_, _ = io.Copy(io.Discard, request.Body)
-		w.WriteHeader(http.StatusInsufficientStorage)
-		_, _ = fmt.Fprint(w, "<Error><Code>XMinioStorageFull</Code><Message>No room.</Message></Error>")
-	}))
+	proxy := r.S3.Proxy()
 	defer proxy.Close()
-	r.Env = append(r.Env, "AWS_ENDPOINT_URL="+proxy.URL)
-
+	r.Env = append(r.Env, proxy.Setting())
 	_, id := r.holdAt("work2")
-	full.Store(true)
+	proxy.Refuse(&clustertest.Refusal{Method: http.MethodPut, Status: http.StatusInsufficientStorage, Code: "XMinioStorageFull"})
 	r.tell(clustertest.Proceed, "work2")
 	r.exits(r.spawn("fetch", id, "-o", r.out), 1, "the store is full", "mirgrid resume "+id)
 	r.run(0, "clean")
-	full.Store(false)
+	proxy.Refuse(nil)
 	r.run(0, "resume", id, "-o", r.out)
 	r.wantSameBytes()
 	r.wantStarts(map[string]int{"work2": 2})
 }
 
 // survivePoison has an innocent shard die beside the guilty one, and replaces
-// each worker as a supervisor would.
+// two workers as a supervisor would.
 func (r *rig) survivePoison() {
 	r.tell(clustertest.Hold, "work0", "work1")
 	client, worker := r.spawn(r.drill()...), r.worker("--threads", "2")
@@ -281,13 +267,10 @@ func (r *rig) survivePoison() {
 	}
 	r.tell(clustertest.Proceed, "work0")
 	r.tell(clustertest.Crash, "work1")
-	r.until("the job to fail", func() bool {
-		if worker.Exited() {
-			worker = r.spawn("worker", "--threads", "2")
-		}
-		return client.Exited()
-	})
-	r.exits(client, 1, "work shard 2 of 6", "has crashed 4 workers")
+	r.exits(client, 1, "work shard 2 of 6", "crashes the process that runs it (signal: killed)")
+	if worker.Exited() {
+		r.t.Error("the shard has killed a third worker")
+	}
 	r.tell(clustertest.Proceed, "work1")
 	r.run(0, r.drill()...)
 	r.wantSameBytes()

@@ -26,16 +26,19 @@ const (
 	healthPatience = 2 * time.Second
 	// pagePatience is how long a page or a scrape waits for them, since the
 	// cluster itself would sit out an outage for minutes.
-	pagePatience = 20 * time.Second
+	pagePatience = 10 * time.Second
+	// mendInterval is how often the history of jobs is compared with the store.
+	mendInterval = 10 * time.Minute
 )
 
 // Server is a running dashboard.
 type Server struct {
-	address   *net.TCPAddr
-	password  string
-	generated bool
-	http      *http.Server
-	clients   []io.Closer
+	address     *net.TCPAddr
+	password    string
+	generated   bool
+	http        *http.Server
+	clients     []io.Closer
+	stopMending context.CancelFunc
 }
 
 // Start serves the dashboard on HOST:PORT until Close. Port 0 picks a free one,
@@ -52,6 +55,9 @@ func Start(cluster *scheduler.Cluster, address, password string) (*Server, error
 	private := http.NewServeMux()
 	pages{cluster}.register(private)
 	private.Handle(monitorPath, offline(monitor))
+	if cluster.Embedded() {
+		private.HandleFunc("GET "+monitorPath+"api/redis_info", serveEmbeddedRedisInfo)
+	}
 	private.Handle("GET /metrics", metricsHandler(cluster, inspector))
 
 	public := http.NewServeMux()
@@ -59,8 +65,32 @@ func Start(cluster *scheduler.Cluster, address, password string) (*Server, error
 	public.Handle("/", guard(private, s.password, s.address.IP.IsLoopback()))
 
 	s.http = &http.Server{Handler: public, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	s.stopMending = keepMending(cluster)
 	go func() { _ = s.http.Serve(listener) }() // it retries what can pass, and ends at Close
 	return s, nil
+}
+
+// keepMending has the history mended now and from time to time, so that no page
+// needs to. A page reports any outage.
+func keepMending(cluster *scheduler.Cluster) (stop context.CancelFunc) {
+	ctx, stop := context.WithCancel(context.Background())
+	if cluster.Embedded() {
+		return stop
+	}
+	first, cancel := context.WithTimeout(ctx, pagePatience)
+	defer cancel()
+	_, _ = cluster.Jobs(first)
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(mendInterval):
+				_, _ = cluster.Jobs(ctx)
+			}
+		}
+	}()
+	return stop
 }
 
 func listen(address string) (net.Listener, error) {
@@ -93,6 +123,7 @@ func (s *Server) Exposed() bool { return !s.address.IP.IsLoopback() }
 
 // Close stops serving at once.
 func (s *Server) Close() error {
+	s.stopMending()
 	err := s.http.Close()
 	for _, client := range s.clients {
 		err = errors.Join(err, client.Close())

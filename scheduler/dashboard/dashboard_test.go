@@ -4,11 +4,14 @@ import (
 	"encoding/base64"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"mirgrid/jobs/mistake"
 	"mirgrid/scheduler"
+	"mirgrid/scheduler/folder"
 )
 
 const password = "secret-of-the-dashboard"
@@ -106,6 +109,19 @@ func TestMetricsFilesAndMissingThings(t *testing.T) {
 		"mirgrid_workers 1", "mirgrid_shards_remaining 7", `mirgrid_job_progress_ratio{id="`+f.running+`"}`, "asynq_queue_size{")
 	contains(t, "the table", f.expect(t, http.StatusOK, "GET", "/jobs/"+f.done+"/files/edges.tsv", loggedIn),
 		"attachment; filename=edges.tsv", "source\n"+markup+"\n")
+	dir := t.TempDir()
+	m, err := f.cluster.Manifest(t.Context(), f.done)
+	must(t, err)
+	outcome, err := f.cluster.Outcome(t.Context(), f.done)
+	must(t, err)
+	_, err = folder.Write(t.Context(), dir, f.cluster.Store(), m, *outcome)
+	must(t, err)
+	for _, name := range []string{"names.tsv", "run.json"} {
+		fetched, err := os.ReadFile(filepath.Join(dir, name))
+		must(t, err)
+		contains(t, "the page", f.expect(t, http.StatusOK, "GET", "/jobs/"+f.done, loggedIn), "/files/"+name)
+		contains(t, name, f.expect(t, http.StatusOK, "GET", "/jobs/"+f.done+"/files/"+name, loggedIn), string(fetched))
+	}
 	for _, path := range []string{
 		"/jobs/toy_000000000000", "/jobs/..%2F..%2Fx", "/jobs/" + f.running + "/report.html", "/jobs/" + f.done + "/files/..%2Fmanifest",
 	} {

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 	"mirgrid/scheduler"
 	"mirgrid/scheduler/clustertest"
@@ -27,20 +29,21 @@ var toyAnalysis = jobs.Analysis{Name: "toy", Version: 1, New: func() jobs.Job { 
 
 func (j *toy) Plan() jobs.Output[jobs.Result] {
 	work := jobs.Define(jobs.Stage{Name: "forest", Shards: 8, Cost: jobs.Cost{Seconds: 800}},
-		func(ctx context.Context, _ *jobs.Reader, shard int) (int, error) {
+		func(ctx context.Context, _ *jobs.Reader, shard int) ([]byte, error) {
 			if j.Fate == "fail" {
-				return 0, mistake.Errorf("no gene is called %s", markup)
+				return nil, mistake.Errorf("no gene is called %s", markup)
 			}
 			if j.Fate == "hang" && shard >= 2 {
 				<-ctx.Done()
 			}
-			return shard, ctx.Err()
+			return fmt.Append(nil, shard), ctx.Err()
 		})
 	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: jobs.Needs(work), Cost: jobs.Cost{Seconds: 300}},
 		func(context.Context, *jobs.Reader, int) (result jobs.Result, _ error) {
 			table := report.NewTable("edges.tsv", "", "source")
 			table.Add(markup)
 			result.AddTable(table)
+			result.Files = append(result.Files, jobs.Joined("shards.txt", nil, work))
 			result.Page.Findings = []string{"Found " + markup + "."}
 			result.Page.Networks = []report.Network{{Edges: []report.Edge{{Source: "a", Target: markup}}}}
 			return result, nil
@@ -88,8 +91,10 @@ func newFixture(t *testing.T, password string) *fixture {
 
 func (f *fixture) submit(t *testing.T, fate string) string {
 	t.Helper()
-	m, err := scheduler.NewManifest(toyAnalysis, &toy{fate}, 1, report.Run{Command: "mirgrid toy --gene '" + markup + "' -o " + fate})
+	inputs := record.Log{Files: []record.File{{Path: "data/" + fate + ".tsv"}}, Names: []record.NameMatch{{Name: "mir-21", Match: "miR-21"}}}
+	m, err := scheduler.NewManifest(toyAnalysis, &toy{fate}, 1, report.Run{Command: "mirgrid toy --gene '" + markup + "' -o " + fate, Inputs: inputs})
 	must(t, err)
+	m.Origin = scheduler.Origin{User: "owner", Host: "laptop", Folder: "/home/" + markup}
 	must(t, f.cluster.Submit(t.Context(), m, &jobs.Draft{}))
 	return m.ID
 }

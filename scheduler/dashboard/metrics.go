@@ -49,12 +49,15 @@ func (o overview) collect(out chan<- prometheus.Metric) {
 	for state, n := range states {
 		gauge("jobs", "Jobs in the store, by state.", n, prometheus.Labels{"state": string(state)})
 	}
-	threads, busy := 0, 0
+	unwell := 0
 	for _, worker := range o.Workers {
-		threads, busy = threads+worker.Threads, busy+worker.Busy
+		if worker.Unwell != "" {
+			unwell++
+		}
 	}
 	gauge("shards_remaining", "Unfinished shards of running jobs, queued or not.", float64(remaining), nil)
-	gauge("shards_running", "Shards that live workers hold.", float64(busy), nil)
+	gauge("shards_running", "Shards that live workers hold.", float64(o.Load().Busy), nil)
 	gauge("workers", "Live workers.", float64(len(o.Workers)), nil)
-	gauge("worker_threads", "Threads of all live workers.", float64(threads), nil)
+	gauge("workers_unwell", "Live workers that cannot use their store.", float64(unwell), nil)
+	gauge("worker_threads", "Threads of all live workers.", float64(o.Load().Threads), nil)
 }

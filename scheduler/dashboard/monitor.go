@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"bytes"
+	"io"
 	"net/http"
 	"regexp"
 	"strings"
@@ -15,6 +16,16 @@ const monitorPath = "/asynq/"
 
 // monitorPolicy adds to pagePolicy the inline scripts and styles that asynqmon is built with.
 const monitorPolicy = pagePolicy + "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+
+// embeddedRedisInfo stands in for the answer of the embedded Redis, which lacks the fields that asynqmon shows.
+const embeddedRedisInfo = `{"address": "inside this mirgrid process", "raw_info": "The embedded Redis keeps no statistics.", "info": {
+	"redis_version": "embedded", "uptime_in_days": "–", "used_memory_human": "–", "used_memory_peak_human": "–", "mem_fragmentation_ratio": "–",
+	"connected_clients": "–", "connected_slaves": "–", "rdb_last_save_time": "0", "rdb_changes_since_last_save": "–"}}`
+
+func serveEmbeddedRedisInfo(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = io.WriteString(w, embeddedRedisInfo)
+}
 
 const backLink = `<a href="/" style="position:fixed;top:20px;right:28px;z-index:2000;color:#0072b2;font:600 16px sans-serif">mirgrid jobs</a>`
 

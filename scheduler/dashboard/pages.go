@@ -6,35 +6,33 @@ import (
 	"embed"
 	"errors"
 	"html/template"
-	"mime"
 	"net/http"
-	"slices"
+	"path/filepath"
 	"sync"
 
 	"github.com/dustin/go-humanize"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
-	"mirgrid/jobs/report"
 	"mirgrid/scheduler"
+	"mirgrid/scheduler/folder"
+	"mirgrid/storage"
 )
 
 //go:embed assets
 var assets embed.FS
 
-// reportPolicy adds to the report's own policy. The sandbox gives it no origin,
-// so that its script has none of the dashboard's rights.
-const reportPolicy = "sandbox allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox; frame-ancestors 'none'"
-
-var errNoResult = errors.New("the job has no such result")
-
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"ago":      humanize.Time,
+		"base":     filepath.Base,
 		"comma":    func(n int) string { return humanize.Comma(int64(n)) },
+		"count":    record.Count,
 		"size":     record.Size,
 		"percent":  scheduler.Percent,
 		"duration": scheduler.Duration,
+		"state":    stateOf,
 	}).ParseFS(assets, "assets/*.html"))
 })
 
@@ -43,27 +41,68 @@ type pages struct{ cluster *scheduler.Cluster }
 
 func (p pages) register(mux *http.ServeMux) {
 	mux.Handle("GET /assets/", http.FileServerFS(assets))
-	mux.Handle("GET /{$}", page(p.list))
-	mux.Handle("GET /jobs", page(p.list))
-	mux.Handle("GET /jobs/{id}", page(p.job))
-	mux.Handle("GET /jobs/{id}/report.html", page(p.report))
-	mux.Handle("GET /jobs/{id}/files/{name}", page(p.file))
-	mux.Handle("POST /jobs/{id}/cancel", page(p.cancel))
+	mux.Handle("GET /{$}", p.serve(p.list))
+	mux.Handle("GET /jobs", p.serve(p.list))
+	mux.Handle("GET /jobs/{id}", p.serve(p.job))
+	mux.Handle("GET /jobs/{id}/report.html", p.serve(p.report))
+	mux.Handle("GET /jobs/{id}/files/{name}", p.serve(p.file))
+	mux.Handle("POST /jobs/{id}/cancel", p.serve(p.cancel))
+	mux.Handle("POST /jobs/{id}/resume", p.serve(p.resume))
 }
 
-// page is a handler that may fail before it has written anything.
-type page func(ctx context.Context, w http.ResponseWriter, r *http.Request) error
-
-func (serve page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), pagePatience)
-	defer cancel()
-	if err := serve(ctx, w, r); err != nil {
-		status := http.StatusServiceUnavailable
-		if errors.Is(err, scheduler.ErrUnknownJob) || errors.Is(err, errNoResult) {
-			status = http.StatusNotFound
+// serve explains the error of a page that fails before it has written anything.
+func (p pages) serve(page func(context.Context, http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), pagePatience)
+		defer cancel()
+		if err := page(ctx, w, r); err != nil {
+			problem := p.explain(r, err)
+			_ = render(w, problem.Status, "error.html", problem)
 		}
-		_ = render(w, status, "error.html", err.Error())
 	}
+}
+
+// problem is what an error page says.
+type problem struct {
+	Status        int
+	Title, Detail string
+	// Passing says that the page should try again by itself.
+	Passing bool
+	Resume  *resumeView
+}
+
+// resumeView offers to resume a job. An embedded cluster has no worker to do it.
+type resumeView struct {
+	ID     string
+	Button bool
+}
+
+func (p pages) offerResume(id string) *resumeView { return &resumeView{id, !p.cluster.Embedded()} }
+
+func (p pages) explain(r *http.Request, err error) problem {
+	failed := problem{Status: http.StatusServiceUnavailable, Detail: err.Error(), Passing: r.Method == http.MethodGet}
+	ctx, cancel := context.WithTimeout(r.Context(), healthPatience)
+	defer cancel()
+	switch _, lost := errors.AsType[*jobs.LostError](err); {
+	case errors.Is(err, scheduler.ErrUnknownJob):
+		failed.Status, failed.Title = http.StatusNotFound, "There is no such job. It may have been removed."
+	case errors.Is(err, folder.ErrNoSuchFile):
+		failed.Status, failed.Title, failed.Passing = http.StatusNotFound, "There is no such file.", false
+	case lost:
+		failed.Status, failed.Title, failed.Passing = http.StatusInternalServerError, "Part of the result is damaged or missing.", false
+		failed.Resume = p.offerResume(r.PathValue("id"))
+	case errors.Is(err, storage.ErrUnavailable) || errors.Is(err, storage.ErrNoStore):
+		failed.Title = "The store does not answer."
+	case p.cluster.PingRedis(ctx) != nil:
+		failed.Title = "Redis does not answer."
+	case errors.Is(err, context.DeadlineExceeded):
+		failed.Title = "The store is slow to answer."
+	case r.Method == http.MethodPost:
+		failed.Status, failed.Title = http.StatusConflict, "That could not be done."
+	default:
+		failed.Status, failed.Title = http.StatusInternalServerError, "This cannot be read."
+	}
+	return failed
 }
 
 func render(w http.ResponseWriter, status int, name string, data any) error {
@@ -76,27 +115,6 @@ func render(w http.ResponseWriter, status int, name string, data any) error {
 	return nil
 }
 
-// overview is how the whole cluster stands.
-type overview struct {
-	Jobs    []scheduler.Status
-	Workers []scheduler.WorkerInfo
-}
-
-func readOverview(ctx context.Context, cluster *scheduler.Cluster) (o overview, err error) {
-	if o.Workers, err = cluster.Workers(ctx); err == nil {
-		o.Jobs, err = cluster.Jobs(ctx)
-	}
-	return o, err
-}
-
-func (p pages) list(ctx context.Context, w http.ResponseWriter, _ *http.Request) error {
-	now, err := readOverview(ctx, p.cluster)
-	if err != nil {
-		return err
-	}
-	return render(w, http.StatusOK, "jobs.html", now)
-}
-
 func (p pages) job(ctx context.Context, w http.ResponseWriter, r *http.Request) error {
 	status, err := p.cluster.Status(ctx, r.PathValue("id"))
 	if err != nil {
@@ -104,54 +122,39 @@ func (p pages) job(ctx context.Context, w http.ResponseWriter, r *http.Request) 
 	}
 	view := struct {
 		scheduler.Status
-		Result jobs.Result
-		Lost   error
-	}{Status: status}
+		Findings, Files []string
+		Lost            error
+		Resume          *resumeView
+	}{Status: status, Resume: p.offerResume(status.ID)}
 	if status.State == scheduler.Done {
-		view.Result, _, view.Lost = p.cluster.Result(ctx, status.ID)
+		m, err := p.cluster.Manifest(ctx, status.ID)
+		if err != nil {
+			return err
+		}
+		result, err := jobs.LoadResult(ctx, p.cluster.Store(), m.Steps)
+		if err != nil && !storage.IsLost(err) {
+			return err
+		}
+		view.Findings, view.Files, view.Lost = result.Page.Findings, folder.Names(result, m), err
 	}
 	return render(w, http.StatusOK, "job.html", view)
 }
 
-func (p pages) result(ctx context.Context, r *http.Request) (jobs.Result, report.Run, error) {
-	result, run, err := p.cluster.Result(ctx, r.PathValue("id"))
-	if _, lost := errors.AsType[*jobs.LostError](err); lost {
-		err = errNoResult
-	}
-	return result, run, err
-}
-
-func (p pages) report(ctx context.Context, w http.ResponseWriter, r *http.Request) error {
-	result, run, err := p.result(ctx, r)
-	if err != nil {
-		return err
-	}
-	w.Header().Set("Content-Security-Policy", reportPolicy)
-	return result.Render(r.Context(), p.cluster.Store(), w, run)
-}
-
-func (p pages) file(ctx context.Context, w http.ResponseWriter, r *http.Request) error {
-	result, _, err := p.result(ctx, r)
-	if err != nil {
-		return err
-	}
-	i := slices.IndexFunc(result.Files, func(file jobs.File) bool { return file.Name == r.PathValue("name") })
-	if i < 0 {
-		return errNoResult
-	}
-	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": result.Files[i].Name}))
-	// A large file takes longer than a page may.
-	if err := result.Files[i].Download(r.Context(), p.cluster.Store(), w); err != nil {
-		panic(http.ErrAbortHandler) // break the connection, or half a file would pass for all of it
-	}
-	return nil
-}
-
 func (p pages) cancel(ctx context.Context, w http.ResponseWriter, r *http.Request) error {
-	if err := p.cluster.Cancel(ctx, r.PathValue("id")); err != nil {
-		return err
+	return backToJob(w, r, p.cluster.Cancel(ctx, r.PathValue("id")))
+}
+
+// resume reads a finished job's whole result, which takes longer than a page may.
+func (p pages) resume(_ context.Context, w http.ResponseWriter, r *http.Request) error {
+	if p.cluster.Embedded() {
+		return mistake.Errorf("there is no cluster to run the job: use `mirgrid resume`")
 	}
-	http.Redirect(w, r, "/jobs/"+r.PathValue("id"), http.StatusSeeOther)
-	return nil
+	return backToJob(w, r, p.cluster.Resume(r.Context(), r.PathValue("id")))
+}
+
+func backToJob(w http.ResponseWriter, r *http.Request, err error) error {
+	if err == nil {
+		http.Redirect(w, r, "/jobs/"+r.PathValue("id"), http.StatusSeeOther)
+	}
+	return err
 }

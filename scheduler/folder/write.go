@@ -29,7 +29,8 @@ func Write(ctx context.Context, dir string, store storage.Store, m *scheduler.Ma
 	if err != nil {
 		return report.Page{}, err
 	}
-	if err := addProvenance(ctx, store, &result, m.Run); err != nil {
+	addNames(&result, m.Run)
+	if err := addReport(ctx, store, &result, m.Run); err != nil {
 		return report.Page{}, err
 	}
 	staging, release, err := openStaging(dir)
@@ -49,8 +50,7 @@ func Write(ctx context.Context, dir string, store storage.Store, m *scheduler.Ma
 	return result.Page, publish(staging, dir, newRecord(m, outcome, files))
 }
 
-// addProvenance adds the files that every result has.
-func addProvenance(ctx context.Context, store storage.Store, result *jobs.Result, run report.Run) error {
+func addNames(result *jobs.Result, run report.Run) {
 	if len(run.Inputs.Names) > 0 {
 		names := report.NewTable(namesName, "", "name", "match", "rule")
 		for _, name := range run.Inputs.Names {
@@ -58,6 +58,9 @@ func addProvenance(ctx context.Context, store storage.Store, result *jobs.Result
 		}
 		result.AddFile(namesName, names.TSV())
 	}
+}
+
+func addReport(ctx context.Context, store storage.Store, result *jobs.Result, run report.Run) error {
 	var page bytes.Buffer
 	err := result.Render(ctx, store, &page, run)
 	result.AddFile(ReportName, page.Bytes())

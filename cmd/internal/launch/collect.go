@@ -25,9 +25,15 @@ func (s *session) collect(ctx context.Context, m *scheduler.Manifest) (report.Pa
 		if err != nil {
 			return report.Page{}, err
 		}
+		if s.repeated && len(losses) == 0 { // this command has computed nothing
+			for i, work := range outcome.Work {
+				outcome.Work[i] = scheduler.Work{Done: work.Done}
+			}
+		}
 		page, err := folder.Write(ctx, s.Output, s.cluster.Store(), m, outcome)
 		if err == nil {
 			s.summarise(page, m, outcome)
+			s.trimCache(ctx, m)
 		}
 		lost, isLost := errors.AsType[*jobs.LostError](err)
 		if !isLost || losses[lost.Key] >= maxSameLoss {
@@ -47,7 +53,7 @@ func (s *session) wait(ctx context.Context, id string) (scheduler.Outcome, error
 	defer giveUp(nil)
 	outcome, err := s.cluster.Wait(waiting, id, func(status scheduler.Status) {
 		// No other worker can come to an embedded job.
-		if s.embedded() && len(status.Workers) > 0 && status.Waiting != "" {
+		if s.embedded() && len(status.Workers) > 0 && !status.Workers[0].Runs(id) {
 			giveUp(errors.New(status.Waiting))
 		}
 		s.display.Update(status)
@@ -84,4 +90,13 @@ func (s *session) summarise(page report.Page, m *scheduler.Manifest, outcome sch
 		s.display.Notef("%s", finding)
 	}
 	s.display.Notef("Report: %s", filepath.Join(s.Output, folder.ReportName))
+}
+
+func (s *session) trimCache(ctx context.Context, m *scheduler.Manifest) {
+	if !s.embedded() {
+		return
+	}
+	if err := s.cluster.Trim(ctx, m, s.cacheLimit); err != nil && ctx.Err() == nil {
+		s.display.Notef("Warning: the cache could not be trimmed: %v", err)
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"os/user"
 	"slices"
 
 	"mirgrid/cmd/internal/progress"
@@ -45,18 +47,25 @@ func Run(ctx context.Context, o Options, a jobs.Analysis, draft *jobs.Draft, log
 		}
 		defer stop()
 	}
-	if err := s.cluster.Submit(ctx, m, draft); err != nil {
+	if s.repeated, err = s.cluster.Rejoin(ctx, m); err == nil && !s.repeated {
+		err = s.cluster.Submit(ctx, m, draft)
+	}
+	if err != nil {
 		return report.Page{}, err
 	}
 	// The inputs are stored now, and may be large.
 	*draft = jobs.Draft{}
-	s.noteSmallWorkers(ctx, m.Steps)
+	if !s.repeated {
+		s.noteSmallWorkers(ctx, m.Steps)
+	}
 	if s.Detach {
 		s.noteWaiting(ctx, m.ID)
 		_, err := fmt.Fprintln(s.Stdout, m.ID)
 		return report.Page{}, err
 	}
-	if !s.embedded() {
+	if s.repeated {
+		s.display.Notef("This command has run before, as job %s.", m.ID)
+	} else if !s.embedded() {
 		s.display.Notef("Submitted job %s.", m.ID)
 	}
 	return s.collect(ctx, m)
@@ -80,7 +89,20 @@ func (s *session) plan(ctx context.Context, a jobs.Analysis, draft *jobs.Draft, 
 	if err != nil || s.DryRun {
 		return m, err
 	}
+	m.Origin = origin()
 	return m, s.checkMemory(m.Steps)
+}
+
+// origin leaves out what the system does not tell.
+func origin() (o scheduler.Origin) {
+	if o.User = os.Getenv("USER"); o.User == "" {
+		if account, err := user.Current(); err == nil {
+			o.User = account.Username
+		}
+	}
+	o.Host, _ = os.Hostname()
+	o.Folder, _ = os.Getwd()
+	return o
 }
 
 // Interruptibly gives up on read at Ctrl-C, as it may be waiting on a pipe.

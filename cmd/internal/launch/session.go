@@ -1,13 +1,18 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 
+	"github.com/dustin/go-humanize"
+
 	"mirgrid/cmd/internal/progress"
 	"mirgrid/jobs"
+	"mirgrid/jobs/mistake"
 	"mirgrid/scheduler"
 	"mirgrid/worker"
 )
@@ -47,12 +52,25 @@ func cacheFolder() (dir string, err error) {
 	return dir, os.Chmod(dir, 0o700)
 }
 
+// cacheLimit is how many bytes of finished jobs' intermediate stages the cache keeps.
+func cacheLimit() (int64, error) {
+	text := cmp.Or(os.Getenv("MIRGRID_CACHE_LIMIT"), "10GB")
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes > math.MaxInt64/2 {
+		return 0, mistake.Errorf("MIRGRID_CACHE_LIMIT is %q; give a size such as 500MB or 50GB", text)
+	}
+	return int64(bytes), nil
+}
+
 // session is a command's dealings with the cluster that runs its job.
 type session struct {
 	Options
-	display *progress.Display
-	memory  int64
-	cluster *scheduler.Cluster
+	display    *progress.Display
+	memory     int64
+	cacheLimit int64
+	// repeated says that the job was done before this command.
+	repeated bool
+	cluster  *scheduler.Cluster
 	// worker is the embedded one, if any.
 	worker *worker.Worker
 	// ballast is never touched, so it takes no memory. It spares a small job the
@@ -66,7 +84,11 @@ func newSession(o Options) (*session, error) {
 		return nil, err
 	}
 	memory, err := o.memoryBytes()
+	if err != nil {
+		return nil, err
+	}
 	s := &session{Options: o, display: progress.New(o.Stderr, o.Quiet), memory: memory}
+	s.cacheLimit, err = cacheLimit()
 	if memory == 0 { // it would count against --memory
 		s.ballast = make([]byte, 16<<20)
 	}

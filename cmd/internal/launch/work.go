@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"log"
+	"os"
 	"time"
 
 	"mirgrid/jobs"
@@ -24,12 +25,16 @@ func Work(ctx context.Context, o Options, analyses []jobs.Analysis, idleExit tim
 		return err
 	}
 	defer s.close()
+	config := s.workerConfig(analyses)
+	if payload := os.Getenv(isolatedTask); payload != "" {
+		s.tryIsolated(ctx, config, payload)
+		return nil
+	}
 	logf := log.New(o.Stderr, "", log.LstdFlags).Printf
 	if s.cluster, err = s.open(ctx, logf, true); err != nil {
 		return err
 	}
-	config := s.workerConfig(analyses)
-	config.IdleExit = idleExit
+	config.IdleExit, config.Isolate = idleExit, s.isolate
 	if s.worker, err = worker.Start(ctx, s.cluster, config); err != nil {
 		return err
 	}

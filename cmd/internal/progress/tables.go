@@ -2,6 +2,7 @@ package progress
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -68,9 +69,16 @@ func addCost(sum *jobs.Step, step jobs.Step) {
 // WriteJobs lists jobs, one a line.
 func WriteJobs(out io.Writer, all []scheduler.Status) error {
 	var p page
-	p.linef("ID\tSTATE\tPROGRESS\tSUBMITTED\tCOMMAND")
+	p.linef("ID\tSTATE\tPROGRESS\tSUBMITTED\tUSER\tCOMMAND")
 	for _, job := range all {
-		p.linef("%s\t%s\t%s\t%s\t%s", job.ID, job.State, scheduler.Percent(job.Fraction), moment(job.Submitted), oneLine(job.Command))
+		progress, command := scheduler.Percent(job.Fraction), job.Command
+		if job.Waiting != "" {
+			progress += ", waiting"
+		}
+		if job.Unreadable {
+			command = job.Error
+		}
+		p.linef("%s\t%s\t%s\t%s\t%s\t%s", job.ID, job.State, progress, moment(job.Submitted), oneLine(cmp.Or(job.Origin.User, "-")), oneLine(command))
 	}
 	return p.print(out)
 }
@@ -79,6 +87,12 @@ func WriteJobs(out io.Writer, all []scheduler.Status) error {
 func WriteStatus(out io.Writer, job scheduler.Status) error {
 	var p page
 	p.linef("Job:\t%s\nCommand:\t%s\nSubmitted:\t%s", job.ID, oneLine(job.Command), moment(job.Submitted))
+	if from := job.Origin.String(); from != "" {
+		p.linef("From:\t%s", oneLine(from))
+	}
+	if !job.Ended.IsZero() {
+		p.linef("Ended:\t%s", moment(job.Ended))
+	}
 	p.linef("State:\t%s, %s", job.State, scheduler.Percent(job.Fraction))
 	switch {
 	case job.Waiting != "":
@@ -98,7 +112,7 @@ func WriteStatus(out io.Writer, job scheduler.Status) error {
 		p.linef("\nWORKER\tVERSION\tBUSY")
 	}
 	for _, w := range job.Workers {
-		p.linef("%s\t%s\t%s", w.Name, w.Version, strings.TrimSpace(fmt.Sprintf("%d/%d  %s", w.Busy, w.Threads, oneLine(w.Refuses[job.ID]))))
+		p.linef("%s\t%s\t%s", w.Name, w.Version, strings.TrimSpace(fmt.Sprintf("%d/%d  %s", w.Busy, w.Threads, oneLine(w.WhyNot(job.ID)))))
 	}
 	return p.print(out)
 }
