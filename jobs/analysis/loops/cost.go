@@ -7,32 +7,19 @@ import (
 
 // CPU seconds for one item of each kind of work.
 const (
-	cellSeconds        = 6e-9   // to shuffle or weigh one value
-	multiplySeconds    = 4e-11  // one multiply-add of a cross product
-	reflectionSeconds  = 2e-10  // for each cell of samples³
-	featureTestSeconds = 3e-6   // one feature's two F-tests and weight
-	linkSeconds        = 1e-7   // to read one edge
-	findSeconds        = 5e-8   // to find one loop
-	sortSeconds        = 1.3e-6 // to sort, store and read one loop
-	rowSeconds         = 3.5e-6 // one row of a table
-	arcSeconds         = 5e-6   // one edge of the network
+	memberSeconds = 1.5e-9 // one sample of one gene of a set
+	judgeSeconds  = 1.5e-8 // to judge one loop under one shuffle
+	swapSeconds   = 1e-8   // to shuffle one molecule
+	linkSeconds   = 1e-7   // to read one edge
+	findSeconds   = 5e-8   // to find one loop
+	sortSeconds   = 1.3e-6 // to sort, store and read one loop
+	rowSeconds    = 3.5e-6 // one row of a table
+	arcSeconds    = 5e-6   // one edge of the network
 )
 
 // shardsFor gives even a small stage two shards, so that a laptop's second core helps.
 func shardsFor(items int, cost jobs.Cost) int {
 	return max(jobs.ShardsFor(items, cost.Seconds), min(items, 2))
-}
-
-// cost is that of some plain decompositions and some reweighted ones.
-func (c Comparison) cost(plain, reweighted int) jobs.Cost {
-	features, samples := float64(c.Features), float64(c.Cases+c.Controls)
-	cells := features * samples
-	each := cells*cellSeconds + cells*samples*multiplySeconds + samples*samples*samples*reflectionSeconds
-	return jobs.Cost{
-		Seconds: float64(plain+reweighted)*each + float64(reweighted)*features*featureTestSeconds,
-		Memory:  int64(8 * (4*cells + 3*samples*samples)),
-		Stored:  int64(8 * (4*features + float64(plain)*samples)),
-	}
 }
 
 // Bytes for one item of each kind.
@@ -44,10 +31,23 @@ func (j *Job) expectedLoops() int64 { return int64(j.Possible.FeedForward/2 + j.
 
 func (j *Job) expectedRows() int64 { return min(j.expectedLoops(), int64(j.Top)) }
 
-// evidenceCost is that of reading the edges.
+// evidenceCost is that of reading the edges and the tests.
 func (j *Job) evidenceCost() jobs.Cost {
 	edges := int64(j.Links + j.PathwayEdges)
-	return jobs.Cost{Seconds: float64(edges) * linkSeconds, Memory: linkBytes * edges}
+	return jobs.Cost{Seconds: float64(edges) * linkSeconds, Memory: linkBytes*edges + 2*(j.MRNA.ResultBytes()+j.MiRNA.ResultBytes())}
+}
+
+func (j *Job) rescueCost() jobs.Cost {
+	cost := j.evidenceCost()
+	cost.Seconds += memberSeconds * float64((j.Links/2+j.PathwayEdges)*j.MRNA.Samples())
+	return cost
+}
+
+func (j *Job) shuffleCost() jobs.Cost {
+	cost, loops := j.evidenceCost(), int64(j.Possible.FeedForward/2)
+	cost.Seconds += float64(j.Permutations) * (2*judgeSeconds*float64(loops) + swapSeconds*float64(j.MRNA.Features))
+	cost.Memory += 3 * loopBytes * loops
+	return cost
 }
 
 func (j *Job) searchCost() jobs.Cost {
@@ -74,9 +74,10 @@ func (j *Job) rowCost() jobs.Cost {
 
 func (j *Job) reportCost() jobs.Cost {
 	cost, rows, features := j.evidenceCost(), j.expectedRows(), int64(j.MRNA.Features+j.MiRNA.Features)
-	arcs := min(rows, report.GraphMLEdges)
-	cost.Seconds += rowSeconds*float64(features+8*report.PreviewRows) + arcSeconds*float64(arcs)
-	cost.Output = featureBytes*features + arcBytes*arcs
+	arcs := min(rows, int64(j.Links))
+	cost.Seconds += rowSeconds*float64(features) + 3*findSeconds*float64(rows) + arcSeconds*float64(arcs)
+	cost.Output = featureBytes*features + arcBytes*min(arcs, report.GraphMLEdges)
+	cost.Memory += 2 * arcBytes * arcs
 	cost.Stored, cost.Memory = cost.Output, cost.Memory+2*loopBytes*rows+4*cost.Output
 	return cost
 }

@@ -5,62 +5,67 @@ package loops
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/report"
 )
 
 // Analysis describes the job to the cluster.
-var Analysis = jobs.Analysis{Name: "loops", Version: 1, New: func() jobs.Job { return new(Job) }}
+var Analysis = jobs.Analysis{Name: "loops", Version: 2, New: func() jobs.Job { return new(Job) }}
 
 // Job is a search for loops.
 type Job struct {
-	MRNA       Comparison             `json:"mrna"`
-	MiRNA      Comparison             `json:"mirna"`
+	MRNA       contrast.Comparison    `json:"mrna"`
+	MiRNA      contrast.Comparison    `json:"mirna"`
 	Regulation jobs.Input[regulation] `json:"regulation"`
 	// Links and PathwayEdges count the edges of Regulation, for the costs.
 	Links        int           `json:"links"`
 	PathwayEdges int           `json:"pathway_edges"`
 	Possible     possibleLoops `json:"possible_loops"`
 
-	Case       string   `json:"case"`
-	Control    string   `json:"control"`
-	Covariates []string `json:"covariates,omitempty"`
-	Thresholds
+	Agree int `json:"agree"`
+
+	contrast.Groups
+	contrast.Thresholds
+	Shuffles
 	Selection
 }
 
 // stages are those that the later ones read.
 type stages struct {
 	regulation  jobs.Input[regulation]
-	mrna, mirna jobs.Output[tested]
+	mrna, mirna jobs.Output[contrast.Result]
 	calls       jobs.Output[calls]
 	best        jobs.Output[catalogue]
 }
 
 // Plan tests the two matrices side by side, decides what is deregulated, searches
-// for loops, and writes the best of them in parts.
+// for loops, sets them against shuffled ones, and writes the best of them in parts.
 func (j *Job) Plan() jobs.Output[jobs.Result] {
-	s := &stages{regulation: j.Regulation, mrna: j.MRNA.plan(), mirna: j.MiRNA.plan()}
+	s := &stages{regulation: j.Regulation, mrna: j.MRNA.Stage(), mirna: j.MiRNA.Stage()}
 	s.calls = jobs.Define(jobs.Stage{
-		Name: "rescue", Shards: 1, Needs: jobs.Needs(s.regulation, s.mrna, s.mirna), Params: j.Thresholds, Cost: j.evidenceCost(),
+		Name: "rescue", Shards: 1, Needs: jobs.Needs(s.regulation, s.mrna, s.mirna), Params: j.Thresholds, Cost: j.rescueCost(),
 	}, func(ctx context.Context, r *jobs.Reader, _ int) (calls, error) {
 		e, err := s.measured(ctx, r)
 		if err != nil {
 			return calls{}, err
 		}
-		return j.call(e.regulation, e.genes.Changes, e.mirnas.Changes), nil
+		return call(j.Thresholds, e.regulation, e.genes, e.mirnas), nil
 	})
 
+	shuffled := j.shuffleStage(s)
 	s.best = j.mergeStage(j.searchStage(s))
 	rows := j.rowStage(s)
-	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: s.needs(rows), Cost: j.reportCost()},
+	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: s.needs(shuffled, rows), Cost: j.reportCost()},
 		func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) {
 			o, err := s.outcome(ctx, r)
 			if err != nil {
 				return jobs.Result{}, err
 			}
-			return j.result(ctx, o, rows), nil
+			nulls, err := shuffled.ReadAll(ctx, r)
+			return j.result(ctx, o, slices.Concat(nulls...), rows), err
 		})
 }
 
@@ -143,24 +148,22 @@ func (s *stages) outcome(ctx context.Context, r *jobs.Reader) (*outcome, error) 
 	return &outcome{e, best}, err
 }
 
-func (j *Job) result(ctx context.Context, o *outcome, rows jobs.Output[[]byte]) (result jobs.Result) {
-	shares, network := o.shares(), o.network(ctx)
-	result.Page = j.page(o, shares)
-	if len(network.Edges) > 0 {
-		result.Page.Networks = append(result.Page.Networks, network.Strongest())
+func (j *Job) result(ctx context.Context, o *outcome, nulls []shuffle, rows jobs.Output[[]byte]) (result jobs.Result) {
+	shares, baselines := o.shares(), o.baselines(nulls)
+	result.Page = j.page(o, shares, baselines)
+	result.AddJoinedTable(o.loopTable(nil), len(o.Loops), rows)
+	for _, table := range []*report.Table{
+		changeTable(o.mirnas, o.calls.MiRNAs), changeTable(o.genes, o.calls.Genes),
+		o.partnerTable(), o.shareTable(shares), o.sharedTargetTable(shares, j.Involving), o.feedbackTable(), o.rescueTable(),
+		contrast.PathwayTable(o.Pathways, o.calls.PathwayTests), o.pathwayTargetTable(), baselineTable(baselines),
+	} {
+		result.AddTable(table)
 	}
-	preview := o.loopTable(o.Loops[:min(len(o.Loops), report.PreviewRows)]).Preview()
-	preview.Total = len(o.Loops)
-	result.Page.Tables = append(result.Page.Tables, preview)
-	result.Files = append(result.Files, jobs.Joined(preview.Name, o.loopTable(nil).TSV(), rows))
-	result.AddTable(changeTable("mirna.tsv", "miRNA", o.MiRNAs, o.mirnas.Changes, o.calls.MiRNAs))
-	result.AddTable(changeTable("mrna.tsv", "gene", o.Genes, o.genes.Changes, o.calls.Genes))
-	result.AddTable(o.shareTable(shares))
-	result.AddTable(o.feedbackTable())
-	result.AddTable(o.rescueTable())
-	result.AddTable(o.pathwayTable())
-	surrogates := surrogateTable(o.genes, o.mirnas)
+	surrogates := contrast.SurrogateTable(o.genes, o.mirnas)
 	result.AddFile(surrogates.Name, surrogates.TSV())
-	result.AddFile(network.Name, network.GraphML())
+	whole, first := o.network(ctx)
+	if result.AddFile(first.Name, first.GraphML()); len(whole.Edges) > 0 {
+		result.Page.Networks = append(result.Page.Networks, whole.Strongest())
+	}
 	return result
 }

@@ -16,6 +16,13 @@ import (
 	"mirgrid/jobs/testkit"
 )
 
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // matrixFile writes twelve samples, the last six of them tumours, in which each feature moves by its change.
 func matrixFile(t *testing.T, prefix, filler string, changes map[string]float64) string {
 	for i := range 60 {
@@ -28,8 +35,9 @@ func matrixFile(t *testing.T, prefix, filler string, changes map[string]float64)
 	}
 	for name, change := range changes {
 		text.WriteString("\n" + name)
-		for s, value := range noise(stat.Stream(1, name), 1, 12)[0] {
-			fmt.Fprintf(&text, "\t%.3f", 8+0.2*value+change*float64(s/6))
+		random := stat.Stream(1, name)
+		for s := range 12 {
+			fmt.Fprintf(&text, "\t%.3f", 8+0.2*random.NormFloat64()+change*float64(s/6))
 		}
 	}
 	return testkit.WriteFile(t, "matrix.tsv", text.String()+"\n")
@@ -112,6 +120,10 @@ func TestWorkedExample(t *testing.T) {
 	wantLines(t, lines(out, "feedback.tsv", "mirna", "tf", "type", "pmids"), "hsa-miR-125b-5p TP53 double-negative 11111111;12121212")
 	wantText(t, notes, "--tf-gene: left out of the loops 1 edge with no sign and 1 with both",
 		"--tf-mirna: left out of the loops 1 edge with no sign and 0 with both")
+	wantLines(t, lines(out, "mirna-tf.tsv", "mirna", "tf", "interaction", "consistent", "loops"), "hsa-miR-125b-5p TP53 TF represses miRNA TRUE 1",
+		"hsa-miR-125b-5p TP53 miRNA represses TF TRUE 1", "hsa-miR-17-5p MYC TF activates miRNA TRUE 1")
+	wantText(t, strings.Join(out.Page.Findings, "\n"), "hsa-miR-125b-5p ⊣ TP53 → BBC3 and hsa-miR-125b-5p ⊣ BBC3 (type I coherent)",
+		"TP53 ⊣ hsa-miR-125b-5p ⊣ BBC3 and TP53 → BBC3", "MYC → hsa-miR-17-5p ⊣ PTEN and MYC ⊣ PTEN", "100.0% of the feed-forward loops", "no more than chance")
 
 	p := map[string]float64{}
 	for _, row := range slices.Concat(out.Table("mrna.tsv"), out.Table("mirna.tsv")) {
@@ -123,7 +135,7 @@ func TestWorkedExample(t *testing.T) {
 			t.Errorf("%v: want a Fisher statistic of %v", row, want)
 		}
 	}
-	if edges := out.Page.Networks[0].Edges; len(edges) != 7 || len(out.Page.Figures) != 5 {
+	if edges := out.Page.Networks[0].Edges; len(edges) != 7 || len(out.Page.Figures) != 6 {
 		t.Errorf("%d figures, and the edges %+v", len(out.Page.Figures), edges)
 	}
 }
@@ -140,14 +152,32 @@ func TestTheTableIsTheSameInParts(t *testing.T) {
 	}
 }
 
-func TestTypeIIINeedsADeregulatedPathway(t *testing.T) {
+func TestTypeIIINeedsADeregulatedOrNamedPathway(t *testing.T) {
 	o := example(t)
-	o.MinSetSize = 3
+	o.Test.MinSetSize = 3
 	o.PathwayEdges = []string{testkit.WriteFile(t, "edges.tsv", "pathway\tfrom_symbol\tto_symbol\n"+
-		"death\tTP53\tBBC3\ndeath\tBBC3\tTP53\ndeath\tTP53\tBAX\ndeath\tBAX\tBAX\ndeath\tMYC\tPTEN\ntiny\tCDK2\tPTEN\n")}
+		"death\tTP53\tBBC3\ndeath\tBBC3\tTP53\ndeath\tBBC3\tBBC3\ndeath\tTP53\tPTEN\ntiny\tTP53\tBAX\n")}
 	out, _ := run(t, o)
-	wantLines(t, lines(out, "loops.tsv", "type", "consistent", "tf", "gene", "pathways")[3:], "III FALSE TP53 BAX death", "III TRUE BBC3 TP53 death")
-	wantLines(t, lines(out, "pathways.tsv", "id", "genes", "deregulated"), "death 5 TRUE")
+	wantLines(t, lines(out, "loops.tsv", "type", "consistent", "tf", "gene", "pathways")[3:], "III TRUE BBC3 TP53 death")
+	wantLines(t, lines(out, "pathways.tsv", "id", "genes", "direction", "deregulated"), "death 3 down TRUE")
+	wantLines(t, lines(out, "pathway-targets.tsv", "mirna", "gene"), "hsa-miR-125b-5p BBC3", "hsa-miR-125b-5p TP53", "hsa-miR-17-5p PTEN")
+
+	o.Pathways = []string{"Tiny"}
+	out, _ = run(t, o)
+	wantLines(t, lines(out, "loops.tsv", "type", "consistent", "tf", "gene", "pathways")[3:], "III FALSE TP53 BAX tiny")
+	wantLines(t, lines(out, "pathway-targets.tsv", "pathway", "gene", "consistent"), "tiny BAX FALSE", "tiny TP53 TRUE")
+}
+
+func TestTablesThatAgreeAndSharedTargets(t *testing.T) {
+	o := example(t)
+	o.Targets = append(o.Targets, testkit.WriteFile(t, "more.tsv", "mirna\tgene\nhsa-miR-17-5p\tPTEN\nhsa-miR-17-5p\tTP53\nhsa-miR-17-5p\tBBC3\n"))
+	out, _ := run(t, o)
+	wantLines(t, lines(out, "shared-targets.tsv", "gene", "count"), "BBC3 2", "TP53 2")
+
+	o.Agree = 2
+	out, notes := run(t, o)
+	wantText(t, notes, "kept the 2 of 9 pairs")
+	wantLines(t, lines(out, "loops.tsv", "mirna", "tf", "gene", "gene_evidence"), "hsa-miR-17-5p MYC PTEN both")
 }
 
 func TestInvolving(t *testing.T) {
@@ -171,7 +201,7 @@ func TestInvolving(t *testing.T) {
 
 func TestNoLoopIsAResult(t *testing.T) {
 	o := example(t)
-	o.FDR = 1e-200
+	o.Test.FDR = 1e-200
 	out, _ := run(t, o)
 	wantLines(t, lines(out, "loops.tsv", "type"))
 	wantText(t, strings.Join(out.Page.Findings, "\n"), "removed 3 of the 3 miRNAs and 2 of the 2 TFs")
@@ -182,19 +212,6 @@ func TestCovariatesSayHowTheyWereRead(t *testing.T) {
 	o.Cohort.Covariates = []string{"batch", "age", "left:category"}
 	_, notes := run(t, o)
 	wantText(t, notes, `"batch" as 3 categories`, `"age" as a number`, `"left" as 5 categories`)
-}
-
-func TestAutoLeavesSmallMatricesUnadjusted(t *testing.T) {
-	for _, c := range []struct {
-		features, samples, asked int
-		adjusted                 bool
-	}{{60, 6, auto, false}, {499, 10, auto, false}, {49, 40, auto, false}, {500, 6, auto, true}, {60, 12, auto, true}, {60, 6, 1, true}} {
-		comparison := Comparison{Features: c.features, Cases: c.samples / 2, Controls: c.samples / 2}
-		must(t, comparison.setSurrogates(new(input.Loader), c.asked, 20, 1, c.samples-2))
-		if (comparison.Surrogates > 0) != c.adjusted {
-			t.Errorf("%+v allows %d surrogate variables", c, comparison.Surrogates)
-		}
-	}
 }
 
 func TestOrderOfLinesChangesNoByte(t *testing.T) {
@@ -229,10 +246,12 @@ func TestBadInput(t *testing.T) {
 		"jointly confounded":  {func(o *Options) { o.Cohort.Covariates = []string{"left", "right"} }, []string{`"right", together with left,`}},
 		"known in one group":  {func(o *Options) { o.Cohort.Covariates = []string{"grade"} }, []string{`"grade"`, `missing (6) in normal`}},
 		"text as a number":    {func(o *Options) { o.Cohort.Covariates = []string{"ward:number"} }, []string{"column ward", "not a number"}},
-		"too many surrogates": {func(o *Options) { o.Surrogates = "10" }, []string{"--surrogates", "at most 9"}},
-		"bad surrogates":      {func(o *Options) { o.Surrogates = "-1" }, []string{"--surrogates"}},
-		"bad rate":            {func(o *Options) { o.FDR = math.NaN() }, []string{"--fdr"}},
+		"too many surrogates": {func(o *Options) { o.Test.Surrogates = "10" }, []string{"--surrogates", "at most 9"}},
+		"bad surrogates":      {func(o *Options) { o.Test.Surrogates = "-1" }, []string{"--surrogates"}},
+		"bad rate":            {func(o *Options) { o.Test.FDR = math.NaN() }, []string{"--fdr"}},
 		"unknown molecule":    {func(o *Options) { o.Involving = []string{"PTNE"} }, []string{"PTNE", "PTEN"}},
+		"unknown pathway":     {func(o *Options) { o.Pathways = []string{"death"} }, []string{`--pathway "death"`}},
+		"too few tables":      {func(o *Options) { o.Agree = 3 }, []string{"--agree", "which is 2"}},
 		"exclusive alone":     {func(o *Options) { o.Exclusive = true }, []string{"--involving"}},
 		"no targets":          {func(o *Options) { o.Targets = nil }, []string{"--targets"}},
 		"swapped matrices":    {func(o *Options) { o.MRNA, o.MiRNA = o.MiRNA, o.MRNA }, []string{"miRNAs"}},

@@ -42,12 +42,17 @@ func (s subtype) String() string {
 // two paths of an incoherent loop pull the gene opposite ways, so only the edge
 // between its regulators is judged.
 func (s subtype) consistent(mirna, tf, gene float64) bool {
-	regulators := agrees(mirna, cmp.Or(s.tfMiRNA, -1), tf)
+	regulators := s.regulatorsAgree(mirna, tf)
 	if s.tfGene != 0 && !s.coherent {
 		return regulators
 	}
 	// In a coherent loop the third edge follows from these two.
 	return regulators && agrees(mirna, -1, gene)
+}
+
+// regulatorsAgree reports whether two changes fit the edge between the miRNA and the TF.
+func (s subtype) regulatorsAgree(mirna, tf float64) bool {
+	return agrees(mirna, cmp.Or(s.tfMiRNA, -1), tf)
 }
 
 // agrees reports whether two changes fit an edge of the given sign between them.
@@ -75,11 +80,15 @@ func (l loop) score() float64 {
 	return math.Exp(math.Log1p(half+half*half/2) - half)
 }
 
-// compareLoops puts the best first, and type III last.
+// compareLoops puts type III last, and otherwise the consistent loops first, each lot by its evidence.
 func compareLoops(a, b loop) int {
 	switch {
 	case (a.Subtype == typeIII) != (b.Subtype == typeIII):
 		return cmp.Compare(a.Subtype, b.Subtype)
+	case a.Consistent && !b.Consistent:
+		return -1
+	case b.Consistent && !a.Consistent:
+		return 1
 	case a.Fisher != b.Fisher:
 		return cmp.Compare(b.Fisher, a.Fisher)
 	}

@@ -1,11 +1,13 @@
 package loops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"mirgrid/jobs/internal/knowledge"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/report"
 )
 
@@ -59,12 +61,12 @@ func (e *evidence) edge(a arc) report.Edge {
 	return edge
 }
 
-// network joins as many of the listed loops as GraphML has room for. They come
-// best first, so an edge takes the score of its first.
-func (o *outcome) network(ctx context.Context) *report.Network {
+// network joins the listed loops, and returns too as many of the first as GraphML
+// has room for. They come best first, so an edge takes the score of its first.
+func (o *outcome) network(ctx context.Context) (whole, first *report.Network) {
 	network := &report.Network{
 		Name: "loops.graphml", Title: "The loops as one network",
-		Caption:    "An edge has the Fisher statistic of its best feed-forward loop, or 0 if it is in type III loops alone.",
+		Caption:    "An edge has the Fisher statistic of its first feed-forward loop, or 0 if it is in type III loops alone.",
 		ScoreLabel: "Fisher statistic", ValueLabel: "log₂ fold change", GroupLabel: "Loop type",
 	}
 	places, drawn := map[arc]int{}, map[molecule]bool{}
@@ -73,9 +75,13 @@ func (o *outcome) network(ctx context.Context) *report.Network {
 		names[i] = s.String()
 	}
 	for i, l := range o.Loops {
-		if len(network.Edges) >= report.GraphMLEdges || ctx.Err() != nil {
-			network.Caption += fmt.Sprintf(" %s holds the first %s of loops.tsv.", network.Name, report.Count(i, "loop"))
+		if ctx.Err() != nil {
 			break
+		}
+		if first == nil && len(network.Edges) >= report.GraphMLEdges {
+			network.Caption += fmt.Sprintf(" %s holds the first %s of loops.tsv.", network.Name, report.Count(i, "loop"))
+			cut := *network
+			first, cut.Edges = &cut, slices.Clone(network.Edges)
 		}
 		for _, a := range l.arcs() {
 			at, known := places[a]
@@ -97,31 +103,61 @@ func (o *outcome) network(ctx context.Context) *report.Network {
 			}
 		}
 	}
-	return network
+	for _, l := range o.leading() {
+		network.Leaders = append(network.Leaders, o.MiRNAs[l.MiRNA], o.Genes[l.TF], o.Genes[l.Gene])
+	}
+	network.Leaders = seq.Distinct(network.Leaders)
+	return network, cmp.Or(first, network)
 }
 
-// diagrams draws each subtype's best consistent loop, or else its best.
-func (o *outcome) diagrams() []report.Loop {
-	var best [len(subtypes)]*loop
-	for i, l := range o.Loops {
-		if held := best[l.Subtype]; held == nil || l.Consistent && !held.Consistent {
-			best[l.Subtype] = &o.Loops[i]
+// leading returns the three best consistent loops, or as many as there are.
+func (o *outcome) leading() (best []loop) {
+	for _, l := range o.Loops {
+		if len(best) == 3 {
+			break
+		}
+		if l.Consistent {
+			best = append(best, l)
 		}
 	}
-	var diagrams []report.Loop
-	for _, l := range best {
-		if l == nil {
-			continue
+	return best
+}
+
+// arrows writes a loop's edges: "miR-17 ⊣ E2F1 → MYC and miR-17 ⊣ MYC".
+func (e *evidence) arrows(l loop) string {
+	arcs := l.arcs()
+	if arcs[0].to.mirna {
+		arcs[1], arcs[2] = arcs[2], arcs[1] // so that the path runs on from the miRNA
+	}
+	end := func(a arc) string {
+		return map[int]string{1: " → ", -1: " ⊣ ", 0: " – "}[a.sign] + e.node(a.to).Name
+	}
+	start := e.node(arcs[0].from).Name
+	return start + end(arcs[0]) + end(arcs[1]) + " and " + start + end(arcs[2])
+}
+
+// examples returns each subtype's best loop.
+func (o *outcome) examples() (best []loop) {
+	for i := range subtypes {
+		if at := slices.IndexFunc(o.Loops, func(l loop) bool { return int(l.Subtype) == i }); at >= 0 {
+			best = append(best, o.Loops[at])
 		}
+	}
+	return best
+}
+
+func (e *evidence) diagrams(title string, loops []loop) report.Figure {
+	var diagrams []report.Loop
+	for _, l := range loops {
 		mirna, tf, gene := l.molecules()
-		diagram := report.Loop{Title: "Type " + subtypes[l.Subtype].String(), Nodes: []report.Node{o.node(mirna), o.node(tf), o.node(gene)}}
+		diagram := report.Loop{Title: "Type " + subtypes[l.Subtype].String(), Nodes: []report.Node{e.node(mirna), e.node(tf), e.node(gene)}}
 		if !l.Consistent {
 			diagram.Title += " (inconsistent)"
 		}
 		for _, a := range l.arcs() {
-			diagram.Edges = append(diagram.Edges, o.edge(a))
+			diagram.Edges = append(diagram.Edges, e.edge(a))
 		}
 		diagrams = append(diagrams, diagram)
 	}
-	return diagrams
+	return report.Loops(title, diagrams...)
 }

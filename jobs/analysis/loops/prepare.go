@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 )
@@ -18,33 +17,28 @@ import (
 type Options struct {
 	MRNA, MiRNA []string
 	Cohort      cohort.Options
-	// Surrogates is "auto" or a number.
-	Surrogates   string
+	Test        contrast.Options
+	// Permutations is the number of shuffles behind each baseline.
 	Permutations int
 
 	Targets, TFGene, TFMiRNA []string
 	GeneSets, PathwayEdges   []string
 	// Rescue names lists of the miRNAs that their targets may add. Empty means all.
 	Rescue []string
+	// Agree is the number of target tables that must hold a pair.
+	Agree int
+	// Pathways names those whose type III loops are wanted. Empty means the deregulated ones.
+	Pathways []string
 
-	Thresholds
 	Selection
 }
 
 // Defaults returns the options of the paper.
 func Defaults() Options {
 	return Options{
-		Cohort: cohort.Defaults(), Surrogates: "auto", Permutations: 20,
-		Thresholds: Thresholds{FDR: 0.05, SetFDR: 0.25, MinSetSize: 8},
-		Selection:  Selection{Top: 5_000_000},
+		Cohort: cohort.Defaults(), Test: contrast.Defaults(), Permutations: 200, Agree: 1, Selection: Selection{Top: 5_000_000},
 	}
 }
-
-const (
-	auto = -1
-	// maxSamples bounds the samples × samples matrices of the surrogate variables.
-	maxSamples = 20_000
-)
 
 // maxListed is the most loops that are listed, even with --top 0: one shard sorts them all.
 const maxListed = 100_000_000
@@ -55,10 +49,6 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		return nil, err
 	}
 	o.Top = cmp.Or(o.Top, maxListed)
-	surrogates, err := parseSurrogates(o.Surrogates)
-	if err != nil {
-		return nil, err
-	}
 	o.Cohort.MinSamples = 2 * cohort.MinGroup
 	mirna, err := cohort.MiRNA(l, o.MiRNA, o.Cohort)
 	if err != nil {
@@ -69,11 +59,11 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		return nil, err
 	}
 
-	job := &Job{Case: mrna.Contrast.Case, Control: mrna.Contrast.Control, Covariates: o.Cohort.Covariates, Thresholds: o.Thresholds, Selection: o.Selection}
-	if job.MRNA, err = newComparison(d, l, "mRNA", mrna, surrogates, o.Permutations); err != nil {
+	job := &Job{Groups: contrast.GroupsOf(mrna.Design), Thresholds: o.Test.Thresholds, Agree: o.Agree, Shuffles: Shuffles{o.Permutations, d.Seed}, Selection: o.Selection}
+	if job.MRNA, err = contrast.New(d, l, contrast.MRNA, mrna, contrast.Model(mrna.Design), o.Test.Surrogates); err != nil {
 		return nil, err
 	}
-	if job.MiRNA, err = newComparison(d, l, "miRNA", mirna, surrogates, o.Permutations); err != nil {
+	if job.MiRNA, err = contrast.New(d, l, contrast.MiRNA, mirna, contrast.Model(mirna.Design), o.Test.Surrogates); err != nil {
 		return nil, err
 	}
 	reg, err := readRegulation(l, o, mirna.Known(), mrna.Known())
@@ -104,12 +94,8 @@ func (o Options) check() error {
 		}
 	}
 	switch {
-	case !isRate(o.FDR):
-		return mistake.Errorf("--fdr must be above 0 and at most 1, not %g", o.FDR)
-	case !isRate(o.SetFDR):
-		return mistake.Errorf("--set-fdr must be above 0 and at most 1, not %g", o.SetFDR)
-	case o.MinSetSize < 2:
-		return mistake.Errorf("--min-set-size must be 2 or more, not %d", o.MinSetSize)
+	case o.Agree < 1 || o.Agree > len(o.Targets):
+		return mistake.Errorf("--agree must be from 1 to the number of --targets tables, which is %d, not %d", len(o.Targets), o.Agree)
 	case o.Permutations < 10 || o.Permutations > 10_000:
 		return mistake.Errorf("--permutations must be from 10 to 10000, not %d", o.Permutations)
 	case o.Top < 0 || o.Top > maxListed:
@@ -117,20 +103,7 @@ func (o Options) check() error {
 	case o.Exclusive && len(o.Involving) == 0:
 		return mistake.Errorf("--exclusive needs the molecules' names in --involving")
 	}
-	return nil
-}
-
-func isRate(x float64) bool { return x > 0 && x <= 1 }
-
-func parseSurrogates(text string) (int, error) {
-	if strings.EqualFold(text, "auto") {
-		return auto, nil
-	}
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 0 {
-		return 0, mistake.Errorf("--surrogates must be auto or a whole number from 0, not %q", text)
-	}
-	return n, nil
+	return o.Test.Check()
 }
 
 // resolve returns the measured molecules that the names of --involving stand for.

@@ -3,10 +3,15 @@ package loops
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/input/names"
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 )
 
@@ -17,28 +22,48 @@ type regulation struct {
 	Targets       []knowledge.Edges // for each miRNA, to genes
 	TFGenes       []knowledge.Edges // for each gene, to genes
 	TFMiRNAs      []knowledge.Edges // for each gene, to miRNAs
-	Pathways      []pathway
+	Pathways      []contrast.Pathway
+	Named         []int  // the pathways of --pathway
 	Rescuable     []bool // for each miRNA
-}
-
-// pathway is a gene set, or a pathway that has edges.
-type pathway struct {
-	knowledge.Pathway
-	// Mapped is set for a pathway of --pathway-edges.
-	Mapped bool
 }
 
 func readRegulation(l *input.Loader, o Options, mirnas, genes knowledge.Features) (regulation, error) {
 	reg := regulation{Genes: genes.Names, MiRNAs: mirnas.Names}
 	err := l.Together(
 		func(l *input.Loader) (err error) {
-			reg.Targets, err = knowledge.Targets.Edges(l, o.Targets, mirnas, genes)
+			reg.Targets, err = readTargets(l, o, mirnas, genes)
 			return err
 		},
 		func(l *input.Loader) error { return reg.readTFs(l, o, mirnas, genes) },
 		func(l *input.Loader) error { return reg.readPathways(l, o, genes) },
 		func(l *input.Loader) error { return reg.readRescuable(l, o.Rescue, mirnas) })
 	return reg, err
+}
+
+// readTargets keeps the pairs on which enough of the tables agree.
+func readTargets(l *input.Loader, o Options, mirnas, genes knowledge.Features) ([]knowledge.Edges, error) {
+	if o.Agree == 1 {
+		return knowledge.Targets.Edges(l, o.Targets, mirnas, genes)
+	}
+	var links []input.Link
+	tables := map[[2]int32]int{}
+	for _, path := range o.Targets {
+		table, err := knowledge.Targets.Edges(l, []string{path}, mirnas, genes)
+		if err != nil {
+			return nil, err
+		}
+		for m, edges := range table {
+			for i, gene := range edges.To {
+				links = append(links, input.Link{Source: int32(m), Target: gene, Mark: edges.Marks[i], PMIDs: seq.Convert[int](edges.Papers(gene))})
+				tables[[2]int32{int32(m), gene}]++
+			}
+		}
+	}
+	agreed := knowledge.Collect(len(mirnas.Names), slices.DeleteFunc(links, func(link input.Link) bool {
+		return tables[[2]int32{link.Source, link.Target}] < o.Agree
+	})...)
+	l.Notef("--agree: kept the %s of %s that are in %d or more tables", report.Comma(knowledge.Count(agreed)), report.Count(len(tables), "pair"), o.Agree)
+	return agreed, nil
 }
 
 func (r *regulation) readTFs(l *input.Loader, o Options, mirnas, genes knowledge.Features) (err error) {
@@ -72,20 +97,29 @@ func (r *regulation) noteUnsigned(l *input.Loader, flag string, tfs []knowledge.
 	}
 }
 
-// readPathways reads the gene sets, and then the pathways with edges.
-func (r *regulation) readPathways(l *input.Loader, o Options, genes knowledge.Features) error {
-	sets, err := knowledge.GeneSets(l, o.GeneSets, genes)
-	if err != nil {
+// readPathways reads the pathways, and finds those of --pathway by their ids or names.
+func (r *regulation) readPathways(l *input.Loader, o Options, genes knowledge.Features) (err error) {
+	if r.Pathways, err = contrast.ReadPathways(l, o.GeneSets, o.PathwayEdges, genes); err != nil {
 		return err
 	}
-	for i, name := range sets.Names {
-		r.Pathways = append(r.Pathways, pathway{Pathway: knowledge.Pathway{ID: name, Name: name, Genes: seq.Convert[int32](sets.Members[i])}})
+	var known []string
+	for _, p := range r.Pathways {
+		known = append(known, p.ID, p.Name)
 	}
-	mapped, err := knowledge.Pathways(l, o.PathwayEdges, genes)
-	for _, p := range mapped {
-		r.Pathways = append(r.Pathways, pathway{p, true})
+	for _, typed := range o.Pathways {
+		found := seq.Where(len(r.Pathways), func(i int) bool {
+			return strings.EqualFold(typed, r.Pathways[i].ID) || strings.EqualFold(typed, r.Pathways[i].Name)
+		})
+		if len(found) == 0 {
+			hint := ""
+			if near := names.Nearest(typed, seq.Distinct(known), 3); len(near) > 0 {
+				hint = "; the nearest are " + record.Examples(near)
+			}
+			return mistake.Errorf("--pathway %q is the id or name of no pathway in --pathway-edges or --gene-sets%s", typed, hint)
+		}
+		r.Named = seq.Distinct(append(r.Named, found...))
 	}
-	return err
+	return nil
 }
 
 func (r *regulation) readRescuable(l *input.Loader, paths []string, mirnas knowledge.Features) error {

@@ -2,17 +2,16 @@ package loops
 
 import (
 	"context"
-	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
-	"mirgrid/storage"
 )
 
 // evidence is all that is known before the search.
 type evidence struct {
 	*regulation
-	genes, mirnas tested
+	genes, mirnas contrast.Result
 	calls         calls
 }
 
@@ -26,28 +25,6 @@ type Selection struct {
 	Top int `json:"top"`
 }
 
-// catalogue is what the search finds for some miRNAs.
-type catalogue struct {
-	// Loops are the best of the Selected ones, best first.
-	Loops    []loop
-	Selected int
-	// The rest covers all loops, selected or not.
-	Consistent, Inconsistent [len(subtypes)]int
-	Reaches                  []reach
-	Feedback                 []feedback
-}
-
-// reach is the part of the transcriptome's change that a miRNA's feed-forward loops cover.
-type reach struct {
-	MiRNA int32
-	Loops int
-	// Against and With are the changed genes that it targets in them, by their direction.
-	Against, With storage.Array[int32]
-}
-
-// feedback is a miRNA and a TF that regulate each other.
-type feedback struct{ MiRNA, TF int32 }
-
 // search finds the loops of the deregulated miRNAs in the span.
 func (e *evidence) search(ctx context.Context, span jobs.Span, selection Selection) (catalogue, error) {
 	var found catalogue
@@ -59,12 +36,10 @@ func (e *evidence) search(ctx context.Context, span jobs.Span, selection Selecti
 		if e.calls.MiRNAs[m] == unchanged {
 			continue
 		}
-		targeted := make([]bool, len(e.Genes))
-		for _, gene := range e.Targets[m].To {
-			targeted[gene] = true
-		}
+		targeted := e.targeted(m)
 		loops := e.feedForward(m, targeted, tfs)
 		found.Reaches = append(found.Reaches, e.reach(m, loops))
+		found.Partners = append(found.Partners, partnersIn(loops)...)
 		for _, l := range append(loops, e.pathwayLoops(m, targeted)...) {
 			found.add(l, selected(l))
 		}
@@ -79,6 +54,15 @@ func (e *evidence) search(ctx context.Context, span jobs.Span, selection Selecti
 	}
 	found.keepBest(selection.Top)
 	return found, nil
+}
+
+// targeted says of each gene whether the miRNA targets it.
+func (e *evidence) targeted(m int32) []bool {
+	targeted := make([]bool, len(e.Genes))
+	for _, gene := range e.Targets[m].To {
+		targeted[gene] = true
+	}
+	return targeted
 }
 
 func (e *evidence) isTF(gene int32) bool {
@@ -150,6 +134,7 @@ func (e *evidence) reach(m int32, loops []loop) reach {
 	for _, gene := range seq.Distinct(targets) {
 		switch {
 		case e.calls.Genes[gene] != byExpression:
+			r.Unchanged = append(r.Unchanged, gene)
 		case agrees(e.mirnas.T[m], -1, e.genes.T[gene]):
 			r.Against = append(r.Against, gene)
 		default:
@@ -175,33 +160,4 @@ func (e *evidence) selector(s Selection) func(loop) bool {
 		}
 		return mirna || tf || gene
 	}
-}
-
-func (c *catalogue) add(l loop, selected bool) {
-	if l.Consistent {
-		c.Consistent[l.Subtype]++
-	} else {
-		c.Inconsistent[l.Subtype]++
-	}
-	if selected {
-		c.Loops = append(c.Loops, l)
-		c.Selected++
-	}
-}
-
-func (c *catalogue) keepBest(top int) {
-	slices.SortFunc(c.Loops, compareLoops)
-	c.Loops = c.Loops[:min(top, len(c.Loops))]
-}
-
-// join adds another span's catalogue, which it leaves as it is.
-func (c *catalogue) join(other catalogue) {
-	c.Loops = append(c.Loops, other.Loops...)
-	c.Selected += other.Selected
-	for i := range subtypes {
-		c.Consistent[i] += other.Consistent[i]
-		c.Inconsistent[i] += other.Inconsistent[i]
-	}
-	c.Reaches = append(c.Reaches, other.Reaches...)
-	c.Feedback = append(c.Feedback, other.Feedback...)
 }

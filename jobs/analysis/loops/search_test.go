@@ -10,7 +10,9 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/knowledge"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
@@ -19,7 +21,7 @@ var everything = Selection{Top: 1 << 30}
 
 // blank returns evidence with no edges, in which every molecule is deregulated and up.
 func blank(mirnas, genes int) *evidence {
-	named := func(prefix string, n int) (names []string, test tested, reasons []reason) {
+	named := func(prefix string, n int) (names []string, test contrast.Result, reasons []reason) {
 		for i := range n {
 			names, reasons = append(names, fmt.Sprint(prefix, i)), append(reasons, byExpression)
 			test.T, test.P = append(test.T, 1), append(test.P, 0.01)
@@ -112,11 +114,13 @@ func randomEvidence(random *rand.Rand) *evidence {
 	}
 	for range genes {
 		if ends := [2]int32{random.Int32N(int32(genes)), random.Int32N(int32(genes))}; ends[0] != ends[1] {
-			e.Pathways = append(e.Pathways, pathway{Pathway: knowledge.Pathway{Edges: [][2]int32{ends}}})
-			e.calls.PathwayTests = append(e.calls.PathwayTests, setTest{Of: len(e.Pathways) - 1, Passed: random.IntN(3) > 0})
+			e.Pathways = append(e.Pathways, contrast.Pathway{Pathway: knowledge.Pathway{Edges: [][2]int32{ends}}})
+			if random.IntN(3) > 0 {
+				e.calls.Chosen = append(e.calls.Chosen, len(e.Pathways)-1)
+			}
 		}
 	}
-	e.calls.Pairs = pairsOf(e.Pathways, e.calls.PathwayTests)
+	e.calls.Pairs = pairsOf(e.Pathways, e.calls.Chosen)
 	return e
 }
 
@@ -137,8 +141,8 @@ func bruteForce(e *evidence) []string {
 					continue
 				}
 				tm, ta, tb, targetsBoth := e.mirnas.T[m], e.genes.T[a], e.genes.T[b], e.Targets[m].Mark(a) != 0
-				for _, test := range e.calls.PathwayTests {
-					if test.Passed && targetsBoth && e.Pathways[test.Of].Edges[0] == [2]int32{a, b} {
+				for _, chosen := range e.calls.Chosen {
+					if targetsBoth && e.Pathways[chosen].Edges[0] == [2]int32{a, b} {
 						found[describe("III", false, tm*ta < 0 && tm*tb < 0, m, a, b)] = true
 					}
 				}
@@ -160,6 +164,18 @@ func bruteForce(e *evidence) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
+func agreementOf(c catalogue) (a agreement) {
+	var against []int32
+	for _, r := range c.Reaches {
+		against = append(against, r.Against...)
+	}
+	for _, p := range c.Partners {
+		a.Loops += p.Consistent
+	}
+	a.Genes = len(seq.Distinct(against))
+	return a
+}
+
 func TestSearchAgreesWithBruteForce(t *testing.T) {
 	var all catalogue
 	for seed := range 300 {
@@ -173,6 +189,9 @@ func TestSearchAgreesWithBruteForce(t *testing.T) {
 		if want := bruteForce(e); !slices.Equal(got, want) {
 			t.Fatalf("network %d:\n got %q\nwant %q", seed, got, want)
 		}
+		if got, want := e.agreement(e.circuit().loops, e.mirnas.T, e.genes.T), agreementOf(found); got != want {
+			t.Fatalf("network %d: the shuffles count %+v, and the search %+v", seed, got, want)
+		}
 		all.join(found)
 	}
 	if slices.Contains(all.Consistent[:], 0) || slices.Contains(all.Inconsistent[:], 0) {
@@ -184,10 +203,8 @@ func TestPossibleLoopsAreThoseFoundWhenAllIsDeregulated(t *testing.T) {
 	for seed := range 100 {
 		e := randomEvidence(stat.Stream(3, seed))
 		e.calls.Genes, e.calls.MiRNAs = slices.Repeat([]reason{byExpression}, len(e.Genes)), slices.Repeat([]reason{byExpression}, len(e.MiRNAs))
-		for i := range e.calls.PathwayTests {
-			e.calls.PathwayTests[i].Passed = true
-		}
-		e.calls.Pairs = pairsOf(e.Pathways, e.calls.PathwayTests)
+		e.calls.Chosen = seq.Places(len(e.Pathways))
+		e.calls.Pairs = pairsOf(e.Pathways, e.calls.Chosen)
 		found := find(t, e, everything)
 		inPathways := found.Consistent[typeIII] + found.Inconsistent[typeIII]
 		if got, want := e.possibleLoops(), (possibleLoops{found.total() - inPathways, inPathways}); got != want {
@@ -196,15 +213,15 @@ func TestPossibleLoopsAreThoseFoundWhenAllIsDeregulated(t *testing.T) {
 	}
 }
 
-func TestALargeNetworkIsCutAtAWholeLoop(t *testing.T) {
+func TestOnlyTheGraphMLFileIsCutAtAWholeLoop(t *testing.T) {
 	o := &outcome{evidence: blank(1, report.GraphMLEdges)}
 	for tf := int32(0); tf < report.GraphMLEdges; tf += 2 {
 		o.Loops = append(o.Loops, loop{TF: tf, Gene: tf + 1})
 	}
 	o.genes.LogFC, o.mirnas.LogFC = o.genes.T, o.mirnas.T
-	network := o.network(t.Context())
-	if wantText(t, network.Caption, "the first 16,667 loops"); len(network.Edges) != 3*16_667 {
-		t.Errorf("%d edges", len(network.Edges))
+	whole, first := o.network(t.Context())
+	if wantText(t, whole.Caption, "the first 16,667 loops"); len(first.Edges) != 3*16_667 || len(whole.Edges) != 3*len(o.Loops) {
+		t.Errorf("%d edges of %d", len(first.Edges), len(whole.Edges))
 	}
 }
 
@@ -240,35 +257,5 @@ func TestSharesCountEachChangedGeneOnce(t *testing.T) {
 	}
 	if want := [][3]float64{{75, 25, 75}, {50, 25, 75}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-// Of 100 genes, the first ten fall and the next ten rise, and none significantly.
-func TestRescueFollowsTheTargets(t *testing.T) {
-	e := blank(5, 100)
-	set := func(m input.Mark, first, size int32) knowledge.Edges {
-		var claims []input.Link
-		for gene := range size {
-			claims = append(claims, input.Link{Target: first + gene, Mark: m})
-		}
-		return edges(claims...)
-	}
-	for i := range e.Genes {
-		e.genes.T[i], e.genes.FDR = float64(i%7-3)/10, append(e.genes.FDR, 1)
-		if i < 20 {
-			e.genes.T[i] = float64(i/10*4 - 2)
-		}
-	}
-	e.TFGenes[50], e.TFGenes[51], e.TFGenes[52] = set(0, 5, 10), set(activates, 5, 7), set(activates, 30, 10)
-	e.mirnas.FDR, e.Rescuable = []float64{1, 1, 1, 1, 1}, []bool{true, true, true, false, true}
-	e.mirnas.T[4] = -1
-	e.Targets = []knowledge.Edges{set(validated, 0, 10), set(validated, 10, 10), set(predicted, 0, 10), set(validated, 0, 10), set(validated, 10, 10)}
-
-	c := Thresholds{FDR: 0.05, SetFDR: 0.25, MinSetSize: 8}.call(e.regulation, e.genes.Changes, e.mirnas.Changes)
-	if got, want := c.Genes[50:53], []reason{byTargets, unchanged, unchanged}; !slices.Equal(got, want) {
-		t.Errorf("TFs with mixed, too few and still targets: got %v, want %v", got, want)
-	}
-	if want := []reason{byTargets, unchanged, unchanged, unchanged, byTargets}; !slices.Equal(c.MiRNAs, want) {
-		t.Errorf("miRNAs against, with, predicted, unlisted and against: got %v, want %v", c.MiRNAs, want)
 	}
 }

@@ -2,13 +2,12 @@ package loops
 
 import (
 	"cmp"
-	"math"
+	"fmt"
 	"slices"
 
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
-	"mirgrid/jobs/internal/stat"
-	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/report"
 )
 
@@ -18,11 +17,28 @@ type outcome struct {
 	catalogue
 }
 
+var logFCMeanings = []string{
+	"logfc", "The log₂ fold change, case minus control.",
+	"mirna_logfc", "The miRNA's log₂ fold change, case minus control.",
+	"tf_logfc", "The TF's log₂ fold change.",
+	"gene_logfc", "The gene's log₂ fold change.",
+}
+
 func (e *evidence) loopTable(loops []loop) *report.Table {
 	table := report.NewTable("loops.tsv",
-		"Loops, best first. A lower score is better; it ranks, and is no p-value. Type III comes last, with its first gene under tf.",
+		"Loops, the consistent ones first and then by score. Type III comes last, with its first gene under tf.",
 		"type", "coherent", "consistent", "mirna", "tf", "gene", "score", "fisher",
-		"mirna_logfc", "tf_logfc", "gene_logfc", "gene_evidence", "tf_evidence", "pathways")
+		"mirna_logfc", "tf_logfc", "gene_logfc", "gene_evidence", "tf_evidence", "pathways").Explain(
+		"type", "The miRNA always represses the gene. I: it represses the TF too. II-A: the TF regulates the miRNA and activates the gene. "+
+			"II-B: the same, but it represses the gene. III: the miRNA targets two genes that interact in a pathway.",
+		"coherent", "Whether the loop's two paths push the gene the same way.",
+		"consistent", "Whether the directions of change fit the loop's wiring.",
+		"tf", "The transcription factor, or the first gene of a type III loop.",
+		"score", "The three molecules' p-values, combined by Fisher's method. Lower is better; it ranks, and is no p-value.",
+		"fisher", "−2 Σ ln p over the three molecules. Higher is better.",
+		"gene_evidence", "Whether the miRNA's edge to the gene is predicted, validated or both.",
+		"tf_evidence", "The same for its edge to the TF, where it has one.",
+		"pathways", "The pathways in which a type III loop's genes interact.").Explain(logFCMeanings...)
 	for _, l := range loops {
 		s := subtypes[l.Subtype]
 		var coherent, fisher, tfEvidence, pathways any
@@ -41,7 +57,7 @@ func (e *evidence) loopTable(loops []loop) *report.Table {
 	return table
 }
 
-// pathwaysOf names the deregulated pathways in which a type III loop's genes interact.
+// pathwaysOf names the chosen pathways in which a type III loop's genes interact.
 func (e *evidence) pathwaysOf(l loop) []string {
 	at, _ := slices.BinarySearchFunc(e.calls.Pairs, [2]int32{l.TF, l.Gene}, pair.compare)
 	var ids []string
@@ -51,37 +67,62 @@ func (e *evidence) pathwaysOf(l loop) []string {
 	return ids
 }
 
-func changeTable(name, kind string, ids []string, c linear.Changes, reasons []reason) *report.Table {
-	table := report.NewTable(name, "The moderated t-test of each "+kind+", most significant first.",
-		"id", "logfc", "t", "p", "fdr", "deregulated")
-	for _, i := range stat.Order(c.P) {
-		table.Add(ids[i], c.LogFC[i], c.T[i], c.P[i], c.FDR[i], reasons[i].String())
-	}
-	return table
-}
-
-func (o *outcome) pathwayTable() *report.Table {
-	table := report.NewTable("pathways.tsv",
-		"Rank-sum tests of pathways: p-values for change either way (mixed, on which fdr rests), up and down.",
-		"id", "name", "source", "genes", "mixed", "up", "down", "fdr", "deregulated")
-	for _, test := range o.calls.PathwayTests {
-		p, source := o.Pathways[test.Of], "gene-sets"
-		if p.Mapped {
-			source = "pathway-edges"
-		}
-		table.Add(p.ID, p.Name, source, test.Genes, test.Mixed, test.Up, test.Down, test.FDR, test.Passed)
-	}
-	return table
+func changeTable(r contrast.Result, reasons []reason) *report.Table {
+	return r.Table(contrast.Column{
+		Name: "deregulated", Meaning: "Why it counts as deregulated: its own expression, that of its targets, or no reason.",
+		Cell: func(i int) any { return reasons[i].String() },
+	})
 }
 
 func (o *outcome) rescueTable() *report.Table {
-	table := report.NewTable("rescue.tsv", "Rank-sum tests of the targets of TFs and miRNAs whose own change is not significant.",
-		"id", "kind", "logfc", "genes", "p", "fdr", "rescued")
-	for _, test := range o.calls.TFTests {
-		table.Add(o.Genes[test.Of], "TF", o.genes.LogFC[test.Of], test.Genes, test.P, test.FDR, test.Passed)
+	table := report.NewTable("rescue.tsv", "Tests of the targets of TFs and miRNAs whose own change is not significant.",
+		"id", "kind", "logfc", "genes", "direction", "rotation_p", "competitive_p", "p", "fdr", "rescued").
+		Explain(contrast.SetMeanings...).Explain(logFCMeanings...).Explain(
+		"p", "The larger of the two p-values. For a miRNA it is one-sided, as its targets must move against it.",
+		"rescued", "Whether it counts as deregulated for its targets' change.")
+	add := func(kind string, regulators contrast.Result, tests []contrast.SetCall) {
+		for _, c := range tests {
+			table.Add(regulators.Features[c.Of], kind, regulators.LogFC[c.Of], c.Genes, c.Direction(), c.Test.Rotation.P, c.Test.Competitive.P, c.P, c.FDR, c.Passed)
+		}
 	}
-	for _, test := range o.calls.MiRNATests {
-		table.Add(o.MiRNAs[test.Of], "miRNA", o.mirnas.LogFC[test.Of], test.Genes, test.P, test.FDR, test.Passed)
+	add("TF", o.genes, o.calls.TFTests)
+	add("miRNA", o.mirnas, o.calls.MiRNATests)
+	return table
+}
+
+func (o *outcome) partnerTable() *report.Table {
+	table := report.NewTable("mirna-tf.tsv", "The miRNA–TF pairs of the feed-forward loops, those with the most consistent loops first.",
+		"mirna", "tf", "interaction", "consistent", "mirna_logfc", "tf_logfc", "loops", "coherent_loops", "consistent_loops").Explain(logFCMeanings...).Explain(
+		"consistent", "Whether the two changes fit the interaction.",
+		"loops", "The targets that the two share.")
+	interactions := map[int]string{0: "miRNA represses TF", 1: "TF activates miRNA", -1: "TF represses miRNA"}
+	for _, p := range slices.SortedStableFunc(slices.Values(o.Partners), func(a, b partners) int { return cmp.Or(b.Consistent-a.Consistent, b.Loops-a.Loops) }) {
+		table.Add(o.MiRNAs[p.MiRNA], o.Genes[p.TF], interactions[p.Edge], subtype{tfMiRNA: p.Edge}.regulatorsAgree(o.mirnas.T[p.MiRNA], o.genes.T[p.TF]),
+			o.mirnas.LogFC[p.MiRNA], o.genes.LogFC[p.TF], p.Loops, p.Coherent, p.Consistent)
+	}
+	return table
+}
+
+// leadingPathways is how many deregulated pathways have their targets listed, where none is named.
+const leadingPathways = 10
+
+func (o *outcome) pathwayTargetTable() *report.Table {
+	pathways, which := o.calls.Chosen, "the pathways of --pathway"
+	if len(o.Named) == 0 {
+		pathways, which = pathways[:min(leadingPathways, len(pathways))], fmt.Sprintf("the first %d deregulated pathways; --pathway names others", leadingPathways)
+	}
+	table := report.NewTable("pathway-targets.tsv", "The targets of deregulated miRNAs within "+which+".",
+		"pathway", "mirna", "gene", "consistent", "mirna_logfc", "gene_logfc", "gene_fdr", "evidence").Explain(logFCMeanings...).Explain(
+		"consistent", "Whether the gene moves against the miRNA.",
+		"gene_fdr", "The false discovery rate of the gene's own change.")
+	for _, p := range seq.Pick(o.Pathways, pathways) {
+		for _, r := range o.Reaches {
+			m := r.MiRNA
+			for _, gene := range seq.Common(p.Genes, o.Targets[m].To) {
+				table.Add(p.ID, o.MiRNAs[m], o.Genes[gene], agrees(o.mirnas.T[m], -1, o.genes.T[gene]),
+					o.mirnas.LogFC[m], o.genes.LogFC[gene], o.genes.FDR[gene], o.Targets[m].Mark(gene).Evidence())
+			}
+		}
 	}
 	return table
 }
@@ -89,7 +130,8 @@ func (o *outcome) rescueTable() *report.Table {
 func (o *outcome) feedbackTable() *report.Table {
 	table := report.NewTable("feedback.tsv",
 		"Deregulated miRNAs and TFs that regulate each other. The TF activates the miRNA in a negative pair, and represses it in a double-negative one.",
-		"mirna", "tf", "type", "mirna_logfc", "tf_logfc", "evidence", "pmids")
+		"mirna", "tf", "type", "mirna_logfc", "tf_logfc", "evidence", "pmids").Explain(logFCMeanings...).Explain(
+		"evidence", "Whether the miRNA's edge to the TF is predicted, validated or both.")
 	for _, f := range o.Feedback {
 		kind := "negative"
 		if o.TFMiRNAs[f.TF].Direction(f.MiRNA) < 0 {
@@ -97,53 +139,6 @@ func (o *outcome) feedbackTable() *report.Table {
 		}
 		table.Add(o.MiRNAs[f.MiRNA], o.Genes[f.TF], kind, o.mirnas.LogFC[f.MiRNA], o.genes.LogFC[f.TF],
 			o.Targets[f.MiRNA].Mark(f.TF).Evidence(), knowledge.Cite(o.TFMiRNAs[f.TF].Papers(f.MiRNA), o.Targets[f.MiRNA].Papers(f.TF)))
-	}
-	return table
-}
-
-// share is a miRNA's reach as percentages of the genes that changed.
-type share struct {
-	reach
-	consistent, inconsistent float64
-	// cumulative counts the genes that move against this miRNA or an earlier one.
-	cumulative float64
-}
-
-// shares ranks the deregulated miRNAs by the genes that move against them.
-func (o *outcome) shares() []share {
-	reaches := slices.Clone(o.Reaches)
-	slices.SortStableFunc(reaches, func(a, b reach) int { return cmp.Compare(len(b.Against), len(a.Against)) })
-	changed, covered := math.Max(1, float64(seq.Count(o.calls.Genes, byExpression))), map[int32]bool{}
-	percent := func(genes int) float64 { return 100 * float64(genes) / changed }
-	shares := make([]share, len(reaches))
-	for i, r := range reaches {
-		for _, gene := range r.Against {
-			covered[gene] = true
-		}
-		shares[i] = share{r, percent(len(r.Against)), percent(len(r.With)), percent(len(covered))}
-	}
-	return shares
-}
-
-func (o *outcome) shareTable(shares []share) *report.Table {
-	table := report.NewTable("shares.tsv",
-		"The changed genes that each miRNA targets in feed-forward loops, as a percentage of all changed genes. A consistent one moves against the miRNA.",
-		"mirna", "logfc", "loops", "consistent_genes", "inconsistent_genes", "consistent_percent", "inconsistent_percent", "cumulative_percent")
-	for _, s := range shares {
-		table.Add(o.MiRNAs[s.MiRNA], o.mirnas.LogFC[s.MiRNA], s.Loops, len(s.Against), len(s.With), s.consistent, s.inconsistent, s.cumulative)
-	}
-	return table
-}
-
-// surrogateTable lets a user see whether the surrogate variables follow a known batch.
-func surrogateTable(tests ...tested) *report.Table {
-	table := report.NewTable("surrogates.tsv", "The surrogate variables' value in each sample.", "matrix", "variable", "sample", "value")
-	for _, test := range tests {
-		for k, values := range test.Surrogates {
-			for s, value := range values {
-				table.Add(test.Matrix, k+1, test.Samples[s], value)
-			}
-		}
 	}
 	return table
 }

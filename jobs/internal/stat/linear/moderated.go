@@ -4,8 +4,7 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/mathext"
-	gonumstat "gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
@@ -17,75 +16,106 @@ type Changes struct {
 	LogFC, T, P, FDR storage.Array[float64]
 }
 
-// ModeratedT tests the group's coefficient in each row, adjusted for the
-// nuisance model. Each variance s² on d degrees of freedom is shrunk toward a
-// prior s₀² on d₀, to (d₀s₀² + ds²)/(d₀ + d), and t has d₀ + d degrees of
-// freedom (Smyth 2004).
-func ModeratedT(ctx context.Context, rows [][]float64, nuisance Basis, group []float64) (Changes, error) {
-	model := nuisance.With(group)
-	last, df := len(model)-1, float64(len(group)-len(model))
-	effects, variances := make([]float64, len(rows)), make([]float64, len(rows))
-	err := model.Regress(ctx, rows, func(i int, coefficients []float64, rss float64) {
-		effects[i], variances[i] = coefficients[last], rss/df
+// Fit is the moderated t-test of every row, with what a test of a set of rows needs.
+type Fit struct {
+	Changes
+	// Effects and Residuals (row by row) are on one scale for all rows.
+	Effects   storage.Array[float64]
+	Residuals storage.Array[float32]
+	// DF is the residuals' degrees of freedom.
+	DF int
+}
+
+// Trend tests each row of log values. Its variance is shrunk toward that of the
+// rows with a like mean (limma-trend; Law et al. 2014). The design must be
+// Estimable, with a DF of 1 or more.
+func Trend(ctx context.Context, rows [][]float64, d Design) (Fit, error) {
+	m, means := newModel(d), make([]float64, len(rows))
+	for i, row := range rows {
+		means[i] = floats.Sum(row) / float64(len(row))
+	}
+	return moderate(ctx, m, splineBasis(means), func(i int, y []float64) estimate {
+		copy(y, rows[i])
+		return m.fit(y)
 	})
-	if err != nil {
-		return Changes{}, err
-	}
-
-	prior, priorDF := variancePrior(variances, df)
-	own, totalDF := df/(df+priorDF), min(df+priorDF, df*float64(len(rows)))
-	groupLength := simd.Dot(model[last], group)
-	c := Changes{LogFC: make([]float64, len(rows)), T: make([]float64, len(rows)), P: make([]float64, len(rows))}
-	for i, effect := range effects {
-		c.LogFC[i] = effect / groupLength
-		if effect != 0 {
-			c.T[i] = effect / math.Sqrt(own*variances[i]+(1-own)*prior)
-		}
-		c.P[i] = stat.TwoSidedT(c.T[i], totalDF)
-	}
-	c.FDR = stat.BenjaminiHochberg(c.P)
-	return c, nil
 }
 
-// variancePrior fits a scaled F distribution to the variances, by the mean and
-// variance of their logarithms. d₀ is infinite if they vary no more than chance.
-func variancePrior(variances []float64, df float64) (prior, priorDF float64) {
-	if len(variances) == 1 {
-		return variances[0], 0
+// Voom tests each row of counts, as log₂((count + ½)/size factor). A value's
+// weight is the inverse of the variance at its fitted count, read from a curve
+// of √sd against the mean log count (Law et al. 2014).
+func Voom(ctx context.Context, counts [][]float64, sizeFactors []float64, d Design) (Fit, error) {
+	samples := len(sizeFactors)
+	m, depths := newModel(d), make([]float64, samples)
+	for s, factor := range sizeFactors {
+		depths[s] = math.Log2(factor)
 	}
-	// A variance of zero has no logarithm.
-	floor := 1e-5 * stat.Median(variances)
-	if floor == 0 {
-		floor = 1e-5
+	logs, residuals := simd.Rows[float64](len(counts), samples), make([]float64, samples)
+	levels, spreads := make([]float64, len(counts)), make([]float64, len(counts))
+	for i, row := range counts {
+		if err := ctx.Err(); err != nil {
+			return Fit{}, err
+		}
+		for s, count := range row {
+			logs[i][s] = math.Log(count+0.5) * math.Log2E
+		}
+		levels[i] = floats.Sum(logs[i]) / float64(samples)
+		floats.Sub(logs[i], depths)
+		copy(residuals, logs[i])
+		spreads[i] = math.Sqrt(math.Sqrt(m.fit(residuals).rss / float64(m.df)))
 	}
-	logs, total := make([]float64, len(variances)), 0.0
-	for i, v := range variances {
-		logs[i] = math.Log(max(v, floor))
-		total += max(v, floor)
-	}
-	mean, spread := gonumstat.MeanVariance(logs, nil)
-	excess := spread - trigamma(df/2)
-	if excess <= 0 {
-		return total / float64(len(variances)), math.Inf(1)
-	}
-	priorDF = 2 * inverseTrigamma(excess)
-	return math.Exp(mean - meanLogVariance(df) + meanLogVariance(priorDF)), priorDF
+
+	// A straight line can fall to zero at the curve's ends, and a variance cannot.
+	spread, least := lowess(levels, spreads), max(0.1*stat.Median(spreads), 1e-3)
+	weighted, weights := newModel(d), make([]float64, samples)
+	return moderate(ctx, m, Intercept(len(counts)), func(i int, y []float64) estimate {
+		copy(residuals, logs[i])
+		m.fit(residuals)
+		for s, value := range logs[i] {
+			root := max(least, spread.at(value-residuals[s]+depths[s]))
+			weights[s] = 1 / (root * root * root * root)
+		}
+		copy(y, logs[i])
+		return weighted.fitWeighted(y, weights)
+	})
 }
 
-// meanLogVariance is E ln(χ²/df).
-func meanLogVariance(df float64) float64 { return mathext.Digamma(df/2) - math.Log(df/2) }
+// clearT is a t that noise seldom passes.
+const clearT = 2.5
 
-func trigamma(x float64) float64 { return mathext.Zeta(2, x) }
-
-// inverseTrigamma solves ψ′(x) = y by Newton's method on 1/ψ′, which is nearly linear.
-func inverseTrigamma(y float64) float64 {
-	x := 0.5 + 1/y
-	for range 50 {
-		at := trigamma(x)
-		step := at * (1 - at/y) / (2 * mathext.Zeta(3, x))
-		if x -= step; step < 1e-10*x {
-			break
+// moderate fits every row, and shrinks its variance s² on d degrees of freedom
+// toward a prior s₀² on d₀, to (d₀s₀² + ds²)/(d₀ + d). t then has d₀ + d degrees
+// of freedom (Smyth 2004). ln s₀² follows the basis trend, which has an element
+// for each row. fit leaves a row's residuals in y.
+func moderate(ctx context.Context, m *model, trend Basis, fit func(i int, y []float64) estimate) (Fit, error) {
+	rows, samples, df := len(trend[0]), len(m.tested), float64(m.df)
+	f := Fit{Effects: make([]float64, rows), Residuals: make([]float32, rows*samples), DF: m.df}
+	f.LogFC, f.T, f.P = make([]float64, rows), make([]float64, rows), make([]float64, rows)
+	variances, y := make([]float64, rows), make([]float64, samples)
+	for i := range rows {
+		if err := ctx.Err(); err != nil {
+			return Fit{}, err
+		}
+		e := fit(i, y)
+		f.Effects[i], f.LogFC[i], variances[i] = e.effect, e.effect/e.scale, e.rss/df
+		for s, residual := range y {
+			f.Residuals[i*samples+s] = float32(residual)
 		}
 	}
-	return x
+
+	priors, priorDF := variancePriors(variances, df, trend)
+	own, totalDF := df/(df+priorDF), min(df+priorDF, df*float64(rows))
+	for i, effect := range f.Effects {
+		variance := own*variances[i] + (1-own)*priors[i]
+		f.T[i] = effect / math.Sqrt(variance)
+		f.P[i] = stat.TwoSidedT(f.T[i], totalDF)
+		// This scale counts the effect as one more residual, so that a rotation leaves it as
+		// it is. An effect beyond what noise reaches is capped, lest it shrink itself away.
+		scale := math.Sqrt(variance * (1 + (min(f.T[i]*f.T[i], clearT*clearT)-1)/(df+priorDF+1)))
+		f.Effects[i] /= scale
+		for s := range samples {
+			f.Residuals[i*samples+s] /= float32(scale)
+		}
+	}
+	f.FDR = stat.BenjaminiHochberg(f.P)
+	return f, nil
 }

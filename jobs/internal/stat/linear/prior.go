@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mathext"
+
 	"mirgrid/jobs/internal/stat"
 )
 
@@ -66,4 +68,22 @@ func splineBasis(x []float64) Basis {
 		basis = basis.With(column)
 	}
 	return basis
+}
+
+// meanLogVariance is E ln(χ²/df).
+func meanLogVariance(df float64) float64 { return mathext.Digamma(df/2) - math.Log(df/2) }
+
+func trigamma(x float64) float64 { return mathext.Zeta(2, x) }
+
+// inverseTrigamma solves ψ′(x) = y by Newton's method on 1/ψ′, which is nearly linear.
+func inverseTrigamma(y float64) float64 {
+	x := 0.5 + 1/y
+	for range 50 {
+		at := trigamma(x)
+		step := at * (1 - at/y) / (2 * mathext.Zeta(3, x))
+		if x -= step; step < 1e-10*x {
+			break
+		}
+	}
+	return x
 }
