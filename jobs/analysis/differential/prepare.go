@@ -40,6 +40,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	}
 	o.Cohort.MinSamples = 2 * cohort.MinGroup
 	if o.Along != "" {
+		// As a covariate, the column is checked and its samples without a value are left out.
 		o.Cohort.Covariates = slices.Concat([]string{o.Along + ":number"}, slices.DeleteFunc(slices.Clone(o.Cohort.Covariates), func(column string) bool {
 			return strings.EqualFold(column, "none") || strings.EqualFold(column, o.Along)
 		}))

@@ -93,6 +93,9 @@ func TestReportedFiles(t *testing.T) {
 		o := Defaults()
 		o.MiRNA, o.MRNA, o.Targets, o.TFGene = file(c.mirna), file(c.mrna), file("targets.tsv"), file("tf.tsv")
 		o.Cohort.Samples, o.Cohort.Contrast = file(c.samples)[0], c.contrast
+		if c.mirna == "ct.tsv" {
+			o.Cohort.Transform = "ct" // with no word of Ct, it is refused
+		}
 		out, _ := run(t, o)
 		if changed := seq.Count(lines(out, "mrna.tsv", "deregulated"), "expression"); changed < 10 || changed > 13 {
 			t.Errorf("%s: %d genes changed", c.folder, changed)

@@ -16,7 +16,7 @@ import (
 
 // method is in the stage's key. Raise its number, and the Version of each analysis
 // that has the stage, whenever the stage would store other bytes.
-const method = "contrast 1"
+const method = "contrast 2"
 
 // The kinds of matrix.
 const MRNA, MiRNA = "mRNA", "miRNA"
@@ -116,7 +116,13 @@ func (c Comparison) Stage() jobs.Output[Result] {
 		if result.Surrogates, err = linear.Surrogates(ctx, rows, s.Design, c.Surrogates, c.Auto); err != nil {
 			return Result{}, err
 		}
-		result.Fit, err = s.Test(ctx, s.Design.With(result.Surrogates...))
+		if result.Fit, err = s.Test(ctx, s.Design); err != nil || len(result.Surrogates) == 0 {
+			return result, err
+		}
+		// Surrogate variables take up what the genes of a set share, which is the noise that
+		// the rotation test must judge them by. So that test keeps the fit without them.
+		adjusted, err := s.Test(ctx, s.Design.With(result.Surrogates...))
+		result.Changes = adjusted.Changes
 		return result, err
 	})
 }

@@ -36,5 +36,5 @@ func (c Comparison) surrogateSeconds() float64 {
 	if c.Surrogates == 0 {
 		return 0
 	}
-	return c.cells()*(cellSeconds+multiplySeconds*float64(linear.SurrogateProducts(c.Surrogates))) + 3*linear.Reweightings*featureSeconds*float64(c.Features)
+	return c.TestCost().Seconds/2 + c.cells()*(cellSeconds+multiplySeconds*float64(linear.SurrogateProducts(c.Surrogates))) + 3*linear.Reweightings*featureSeconds*float64(c.Features)
 }
