@@ -18,7 +18,7 @@ const (
 )
 
 func (b *bench) inferArgs(more ...string) []string {
-	return append([]string{"infer", "-o", filepath.Join(b.scratch, "network")}, more...)
+	return append([]string{"infer", "--covariates", "none", "-o", filepath.Join(b.scratch, "network")}, more...)
 }
 
 // benchInfer times the main job and its parts, each as a whole command, and then the job on a cluster.
