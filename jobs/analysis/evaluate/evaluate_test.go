@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,7 +74,7 @@ func TestEdgeLists(t *testing.T) {
 }
 
 func TestGoldStandardsAsPeopleSaveThem(t *testing.T) {
-	ranking := testkit.WriteFile(t, "edges.txt", "A B 3\nA C 2\nB C 1\n")
+	ranking := testkit.WriteFile(t, "edges.txt", "A B 3\nA C 2\nB C 1\nC A 0\n")
 	want, _ := run(t, Options{Ranking: ranking, Truth: testkit.WriteFile(t, "gold.tsv", truth)})
 	for name, text := range map[string]string{
 		"reordered, with a repeat": "B\tA\t0\nB\tC\t1\nA\tC\t0\nA\tB\t1\nA\tB\t1\n",
@@ -108,6 +111,67 @@ func TestAResultOfInferHasEveryMethod(t *testing.T) {
 	rows := outcome.Table("metrics.tsv")
 	if len(rows) != 3 || rows[2]["method"] != "pearson" || math.Abs(rows[2].Float("auroc")-0.7386) > 1e-3 {
 		t.Errorf("got %v", rows)
+	}
+}
+
+// mirtarbase has two true human pairs, one of the mouse, and one that was refuted.
+const mirtarbase = "miRNA\tSpecies (miRNA)\tTarget Gene\tSupport Type\n" +
+	"hsa-miR-21-5p\tHomo sapiens\tPTEN\tFunctional MTI\nhsa-miR-21-3p\tHomo sapiens\tPTEN\tFunctional MTI\nhsa-miR-1-3p\tHomo sapiens\tMET\tFunctional MTI\n" +
+	"hsa-miR-9-5p\tHomo sapiens\tUNMEASURED\tFunctional MTI\nhsa-miR-1-3p\tHomo sapiens\tUNMEASURED\tFunctional MTI\n" +
+	"mmu-miR-21-5p\tMus musculus\tMet\tFunctional MTI\nhsa-miR-1-3p\tHomo sapiens\tPTEN\tNon-Functional MTI\n"
+
+func TestOnlyPairsThatCouldBeRankedCountAgainstTruePairsAlone(t *testing.T) {
+	gold := testkit.WriteFile(t, "mirtarbase.tsv", mirtarbase)
+	folder := networktest.Folder(t, map[string]networktest.Scores{"consensus": {
+		{"hsa-mir-21", "PTEN"}: 0.9, {"hsa-mir-21", "MET"}: 0.8, {"hsa-mir-1-1", "MET"}: 0.7, {"hsa-mir-1-1", "UNKNOWN"}: 0.95, {"hsa-mir-1-1", "hsa-mir-21"}: 0.99,
+	}}, "")
+	outcome, _ := run(t, Options{Ranking: folder, Truth: gold})
+	if got := outcome.Table("metrics.tsv")[0]; got["auroc"] != "0.75" || got["ranked"] != "4" || got["true_in_100"] != "2" || got["chance_in_100"] != "2" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTheBestPairsAreCountedBesideChance(t *testing.T) {
+	var list, gold strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&list, "A\tG%d\t%d\n", i, -i/40) // ties of 40
+		fmt.Fprintf(&gold, "A\tG%d\t%v\n", i, i < 90 || i >= 1990)
+	}
+	outcome, _ := run(t, Options{Ranking: testkit.WriteFile(t, "edges.tsv", list.String()), Truth: testkit.WriteFile(t, "gold.tsv", gold.String())})
+	if got := outcome.Table("metrics.tsv")[0]; got["true_in_100"] != "85" || got["chance_in_100"] != "5" || got["true_in_1000"] != "90" || got["chance_in_1000"] != "50" {
+		t.Errorf("got %v", got)
+	}
+}
+
+// folderOf writes files, given as names and contents, into one folder.
+func folderOf(t *testing.T, files ...string) string {
+	dir := t.TempDir()
+	for file := range slices.Chunk(files, 2) {
+		if err := os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestAFolderOfTargetsIsScoredAmongItsOwnPairs(t *testing.T) {
+	dir := folderOf(t, "regulators.tsv", "", pairsFile, "mirna\tgene\tscore\trho\tq\tsite_score\tpmids\n"+
+		"hsa-miR-21-5p\tPTEN\t3\t-0.5\t0.1\t0.1\t1;2\nhsa-miR-21-5p\tMET\t2\t0.6\t0.1\t0.3\t3\nhsa-miR-1-3p\tMET\t1\t-0.1\t0.1\t0.2\t4\n")
+	for _, path := range []string{dir, filepath.Join(dir, pairsFile)} {
+		if outcome, _ := run(t, Options{Ranking: path, Truth: testkit.WriteFile(t, "mirtarbase.tsv", mirtarbase)}); aurocs(outcome) != "score 0.5, rho 1, site_score 0" {
+			t.Errorf("%s: got %s", path, aurocs(outcome))
+		}
+	}
+}
+
+// The six pairs that count have two true ones. The first has the best coefficient, and the other ties with three for last.
+func TestAFolderOfEnrichIsScoredAgainstDiseases(t *testing.T) {
+	dir := folderOf(t, signaturesFile, "signature\tdescription\nC1\tRenal Cell Carcinoma\nHEART_FAILURE\t\nC3\tAsthma\nC4\tUnlisted disease\n",
+		enrichmentFile, "signature\tmirna\tstandardised\nC1\thsa-miR-21-5p\t0.3\nC1\thsa-miR-1-3p/hsa-miR-206\t0.2\nC3\thsa-miR-21-5p\t-0.4\nC4\thsa-miR-21-5p\t0.9\n")
+	hmdd := testkit.WriteFile(t, "hmdd.txt", "1\thsa-mir-21\tCarcinoma, Renal Cell\t17965831\tup\n2\thsa-mir-206\tHeart Failure\t17606841\tup\n3\thsa-mir-9\tAsthma\t17606842\tup\n")
+	outcome, _ := run(t, Options{Ranking: dir, Truth: hmdd})
+	if got := aurocs(outcome); got != "coefficient 0.6875, frequency 0.5" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -1,26 +1,29 @@
 // Package evaluate scores rankings of edges against a gold standard, as the
 // DREAM5 challenge did: only the gold standard's pairs count, and those that a
-// ranking leaves out come last, in random order.
+// ranking leaves out come last, in random order. Against a table of true pairs
+// alone, only the pairs that could have been ranked count.
 package evaluate
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/accuracy"
-	"mirgrid/jobs/internal/network"
+	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
 
 // Analysis is the evaluate job.
-var Analysis = jobs.Analysis{Name: "evaluate", Version: 1, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "evaluate", Version: 2, New: func() jobs.Job { return new(job) }}
 
 // Options are the command's argument and flags.
 type Options struct {
-	Ranking string // an edge list, or a result folder of infer
+	Ranking string // an edge list, or a result folder of infer, targets or enrich
 	Truth   string
 	Score   string // the edge list's column to rank by; "" finds it
 }
@@ -32,6 +35,8 @@ type job struct {
 	Methods []method `json:"methods"`
 	Trues   int      `json:"true_pairs"`
 	Falses  int      `json:"false_pairs"`
+	// TrueAlone says that the gold standard lists no false pair.
+	TrueAlone bool `json:"true_pairs_alone"`
 }
 
 type method struct {
@@ -45,28 +50,22 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if o.Truth == "" {
 		return nil, mistake.Errorf("--truth is needed: a file of source, target and 1 or 0")
 	}
-	g, err := readGold(l, o.Truth)
-	if err != nil {
-		return nil, err
-	}
 	rankings, err := readRankings(l, o)
 	if err != nil {
 		return nil, err
 	}
-	matches := make([][]int, len(g.nodes))
-	if nodes := rankings[0].nodes; len(nodes) > 0 { // an empty list is a ranking too
-		if matches, err = l.Match("--truth "+o.Truth, g.nodes, o.Ranking, nodes); err != nil {
-			return nil, err
-		}
+	j := new(job)
+	g, err := j.readGold(l, o.Truth, rankings)
+	if err != nil {
+		return nil, err
 	}
-	j := &job{Trues: g.trues, Falses: g.falses}
 	var cut []string
-	for _, r := range rankings {
-		scores, err := g.label(r, matches)
+	for _, r := range rankings.methods {
+		scores, err := g.label(r)
 		if err != nil {
 			return nil, err
 		}
-		if ranked := len(scores.True) + len(scores.False); r.ifWhole && ranked < g.trues+g.falses {
+		if ranked := len(scores.True) + len(scores.False); r.ifWhole && ranked < j.Trues+j.Falses {
 			cut = append(cut, r.name)
 		} else {
 			j.Methods = append(j.Methods, method{r.name, jobs.Attach(d, scores), ranked})
@@ -79,26 +78,49 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	return j, nil
 }
 
-func readRankings(l *input.Loader, o Options) ([]ranking, error) {
-	if !network.IsFolder(o.Ranking) {
-		return listRankings(l, o.Ranking, o.Score)
+// readGold matches the gold standard to the rankings, and counts its pairs.
+func (j *job) readGold(l *input.Loader, path string, r *rankings) (g gold, err error) {
+	cohort.FollowSpecies(l, seq.Pick(r.nodes, r.sources))
+	list, err := input.ReadGold(l, path)
+	if err != nil {
+		return nil, err
 	}
-	if o.Score != "" {
-		return nil, mistake.Errorf("--score names a column of an edge list, but %s is a folder, whose methods are all scored", o.Ranking)
+	among := ""
+	if j.TrueAlone = !slices.Contains(list.Values[0], 0); j.TrueAlone {
+		g, err = newKnown(l, list, r)
+		among = " among those that " + r.path + " could rank"
+	} else {
+		g, err = newLabelled(l, list, r)
 	}
-	return folderRankings(l, o.Ranking)
+	if err != nil {
+		return nil, err
+	}
+	if j.Trues, j.Falses = g.size(); j.Trues == 0 || j.Falses == 0 {
+		return nil, mistake.Errorf("%s has %s and %s%s; --truth needs both kinds", path, report.Count(j.Trues, "true pair"), report.Count(j.Falses, "false pair"), among)
+	}
+	return g, nil
+}
+
+// bestPairs are the lengths at which the true pairs are counted.
+var bestPairs = []int{100, 1000}
+
+// measured is how well one method did.
+type measured struct {
+	Curve accuracy.Curve
+	// Found counts the true pairs at each of bestPairs.
+	Found []float64
 }
 
 func (j *job) Plan() jobs.Output[jobs.Result] {
 	stage := jobs.Stage{Name: "curves", Shards: len(j.Methods)}
 	for _, m := range j.Methods {
 		stage.Needs = append(stage.Needs, m.Scores)
-		stage.Cost.Seconds += 1.2e-7 * float64(m.Ranked)
+		stage.Cost.Seconds += 2.4e-7 * float64(m.Ranked)
 		stage.Cost.Memory = max(stage.Cost.Memory, 24*int64(m.Ranked))
 	}
-	curves := jobs.Define(stage, func(ctx context.Context, r *jobs.Reader, shard int) (accuracy.Curve, error) {
+	curves := jobs.Define(stage, func(ctx context.Context, r *jobs.Reader, shard int) (measured, error) {
 		scores, err := j.Methods[shard].Scores.Read(ctx, r)
-		return accuracy.Measure(scores, j.Trues, j.Falses), err
+		return measured{accuracy.Measure(scores, j.Trues, j.Falses), accuracy.TrueAmongBest(scores, j.Trues, j.Falses, bestPairs...)}, err
 	})
 	output := 50_000 * int64(len(j.Methods))
 	last := jobs.Stage{Name: "report", Shards: 1, Needs: jobs.Needs(curves), Cost: jobs.Cost{Seconds: 0.01, Stored: output, Output: output}}

@@ -44,7 +44,31 @@ const plotted = 500
 // needs no seed.
 func Measure(s Scores, trues, falses int) Curve {
 	w := walk{trues: float64(trues), falses: float64(falses)}
+	s.eachTie(trues, falses, w.advance)
+	w.plot(w.trues, w.falses)
+	return w.Curve
+}
+
+// TrueAmongBest returns how many of a ranking's first pairs are true, for each
+// number of pairs. A tie that the number cuts counts at its average rate.
+func TrueAmongBest(s Scores, trues, falses int, best ...int) []float64 {
+	found, passed := make([]float64, len(best)), 0.0
+	s.eachTie(trues, falses, func(t, f float64) {
+		for i, n := range best {
+			if room := float64(n) - passed; room > 0 && t > 0 {
+				found[i] += t * min(1, room/(t+f))
+			}
+		}
+		passed += t + f
+	})
+	return found
+}
+
+// eachTie goes down the ranking, and visits the numbers of true and false pairs
+// that tie. False pairs that follow one another come as one tie.
+func (s Scores) eachTie(trues, falses int, visit func(t, f float64)) {
 	t, f := ranked(s.True), ranked(s.False)
+	unrankedTrues, unrankedFalses := trues-len(t), falses-len(f)
 	for len(t) > 0 {
 		score := t[len(t)-1]
 		below, _ := slices.BinarySearch(f, score)
@@ -53,14 +77,12 @@ func Measure(s Scores, trues, falses int) Curve {
 			upTo = len(f)
 		}
 		rest, _ := slices.BinarySearch(t, score)
-		w.advance(0, float64(len(f)-upTo))
-		w.advance(float64(len(t)-rest), float64(upTo-below))
+		visit(0, float64(len(f)-upTo))
+		visit(float64(len(t)-rest), float64(upTo-below))
 		t, f = t[:rest], f[:below]
 	}
-	w.advance(0, float64(len(f)))
-	w.advance(w.trues-w.tp, w.falses-w.fp)
-	w.plot(w.trues, w.falses)
-	return w.Curve
+	visit(0, float64(len(f)))
+	visit(float64(unrankedTrues), float64(unrankedFalses))
 }
 
 // ranked returns the scores in rising order, less the Unranked.
