@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 )
 
 func init() { benchmarks["loops"] = benchLoops }
@@ -10,18 +11,14 @@ func init() { benchmarks["loops"] = benchLoops }
 // benchLoops sets the whole job, from the raw kidney counts to the report,
 // against the statistics alone in R.
 func benchLoops(b *bench) error {
-	kidney := shared("data/expression/tcga_kich")
-	ours, err := b.mirgrid("loops", "-o", filepath.Join(b.scratch, "kidney"),
-		"--mrna", filepath.Join(kidney, "kich-rsem-count-tcga-t.txt.gz"),
-		"--mrna", filepath.Join(kidney, "kich-rsem-count-tcga.txt.gz"),
+	kidney, flags := kidneyContrast()
+	ours, err := b.mirgrid(slices.Concat([]string{"loops", "-o", filepath.Join(b.scratch, "kidney"),
 		"--mirna", filepath.Join(kidney, "mirna_precursor_counts.tsv"),
-		"--samples", filepath.Join(kidney, "samples.tsv"), "--contrast", "group:tumour:normal",
 		"--targets", shared("data/prepared/targetscan-mirnas.tsv.gz"),
 		"--targets", shared("data/targets/mirtarbase_6_hsa.tsv.gz"),
 		"--tf-gene", shared("data/tf/trrust_rawdata.human.tsv"),
 		"--tf-mirna", shared("data/tf/transmir_v1.2_tab.txt"),
-		"--gene-sets", shared("data/pathways/c2.cp.kegg.v2022.1.Hs.symbols.gmt"),
-		"--pathway-edges", shared("data/pathways/kegg_edges.tsv.gz"))
+		"--pathway-edges", shared("data/pathways/kegg_edges.tsv.gz")}, flags)...)
 	if err != nil {
 		return err
 	}

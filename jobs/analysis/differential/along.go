@@ -1,10 +1,8 @@
 package differential
 
 import (
-	"context"
 	"math"
 
-	"mirgrid/jobs"
 	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
@@ -20,7 +18,8 @@ var sides = [...]string{"case", "control"}
 // the cases' slope and the controls' slope.
 func slopeModels(c *cohort.Cohort) (difference linear.Design, slopes []linear.Design, err error) {
 	along, rest := c.Covariates[0], c.Design
-	rest.Covariates = rest.Covariates[1:]
+	// A subject that is followed over time is a block too, though it lies within one group.
+	rest.Covariates, rest.Blocked = rest.Covariates[1:], rest.Patients != nil
 	base := contrast.Model(rest).With(c.Group)
 	mean, samples := seq.Mean(along.Numbers), len(c.Group)
 	all, cases, controls := make([]float64, samples), make([]float64, samples), make([]float64, samples)
@@ -47,27 +46,8 @@ func slopeModels(c *cohort.Cohort) (difference linear.Design, slopes []linear.De
 	return difference, []linear.Design{testing(cases, controls), testing(controls, cases)}, err
 }
 
-// slopeStage has a shard for each group's own slope. It stores nothing for a slope
-// that the patients' blocks absorb, as they do when both tissues share an age.
-func (m Matrix) slopeStage(tested jobs.Output[contrast.Result]) jobs.Output[linear.Changes] {
-	cost := m.TestCost()
-	cost.Seconds *= float64(len(sides))
-	return jobs.Define(jobs.Stage{Name: m.stageName("slopes"), Shards: len(sides), Needs: jobs.Needs(m.Study, m.About, tested), Params: m, Cost: cost},
-		func(ctx context.Context, r *jobs.Reader, side int) (linear.Changes, error) {
-			v, err := m.read(ctx, r, tested)
-			if err != nil {
-				return linear.Changes{}, err
-			}
-			model := v.about.Slopes[side].With(v.tested.Surrogates...)
-			if !model.Estimable() {
-				return linear.Changes{}, nil
-			}
-			fit, err := v.study.Test(ctx, model)
-			return fit.Changes, err
-		})
-}
-
-// slopeColumns returns the columns of each group's own slope.
+// slopeColumns returns the columns of each group's own slope. They hold NA where the
+// patients' blocks absorb it, as when both of a patient's tissues have one age.
 func slopeColumns(slopes []linear.Changes) (columns []contrast.Column) {
 	for side, c := range slopes {
 		add := func(name, meaning string, values []float64) {

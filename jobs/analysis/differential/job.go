@@ -5,11 +5,9 @@ package differential
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/contrast"
-	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/report"
 )
 
@@ -34,19 +32,16 @@ type Matrix struct {
 	About jobs.Input[samples] `json:"about"`
 }
 
-// samples is what the figures and the slopes need to know of a matrix's samples.
+// samples is what the figures need to know of a matrix's samples.
 type samples struct {
 	Group  []float64
 	Tracks []report.Track
-	// Along and Slopes are nil without --along.
-	Along  []float64
-	Slopes []linear.Design
+	Along  []float64 // nil without --along
 }
 
 // matrixStages are the stages of one matrix.
 type matrixStages struct {
 	tested   jobs.Output[contrast.Result]
-	slopes   jobs.Output[linear.Changes]
 	figures  jobs.Output[[]report.Figure]
 	prepared jobs.Output[[]byte]
 }
@@ -68,10 +63,8 @@ func (j *Job) Plan() jobs.Output[jobs.Result] {
 	for i, m := range j.Matrices {
 		s := &stages[i]
 		s.tested, s.prepared = m.Stage(), m.preparedStage()
-		if s.figures = j.figureStage(m, s.tested); j.Along != "" {
-			s.slopes = m.slopeStage(s.tested)
-		}
-		last.Needs = append(last.Needs, jobs.Needs(s.tested, s.slopes, s.figures, s.prepared)...)
+		s.figures = j.figureStage(m, s.tested)
+		last.Needs = append(last.Needs, jobs.Needs(s.tested, s.figures, s.prepared)...)
 		last.Cost.Seconds += rowSeconds*float64(m.Features) + memberSeconds*float64(j.Members*m.Samples())
 		last.Cost.Output += rowBytes * int64(m.Features)
 		last.Cost.Memory += 2*m.ResultBytes() + 8*rowBytes*int64(m.Features)
@@ -80,8 +73,6 @@ func (j *Job) Plan() jobs.Output[jobs.Result] {
 	return jobs.Define(last, func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) { return j.result(ctx, r, stages) })
 }
 
-func (m Matrix) stageName(verb string) string { return verb + "_" + strings.ToLower(m.Matrix) }
-
 // view is a matrix with all that is known of it.
 type view struct {
 	study  contrast.Study
@@ -89,22 +80,17 @@ type view struct {
 	tested contrast.Result
 }
 
-func (m Matrix) read(ctx context.Context, r *jobs.Reader, tested jobs.Output[contrast.Result]) (view, error) {
-	study, studyErr := m.Study.Read(ctx, r)
-	about, aboutErr := m.About.Read(ctx, r)
-	result, resultErr := tested.Read(ctx, r, 0)
-	return view{study, about, result}, errors.Join(studyErr, aboutErr, resultErr)
-}
-
 func (j *Job) figureStage(m Matrix, tested jobs.Output[contrast.Result]) jobs.Output[[]report.Figure] {
 	cost := jobs.Cost{Seconds: drawSeconds * float64(m.Features*m.Samples()), Memory: 2 * (m.StudyBytes() + m.ResultBytes())}
-	return jobs.Define(jobs.Stage{Name: m.stageName("draw"), Shards: 1, Needs: jobs.Needs(m.Study, m.About, tested), Cost: cost},
+	return jobs.Define(jobs.Stage{Name: m.StageName("draw"), Shards: 1, Needs: jobs.Needs(m.Study, m.About, tested), Cost: cost},
 		func(ctx context.Context, r *jobs.Reader, _ int) ([]report.Figure, error) {
-			v, err := m.read(ctx, r, tested)
-			if err != nil {
+			study, studyErr := m.Study.Read(ctx, r)
+			about, aboutErr := m.About.Read(ctx, r)
+			result, err := tested.Read(ctx, r, 0)
+			if err := errors.Join(studyErr, aboutErr, err); err != nil {
 				return nil, err
 			}
-			return j.figures(ctx, v)
+			return j.figures(ctx, view{study, about, result})
 		})
 }
 
@@ -115,7 +101,7 @@ func (m Matrix) preparedStage() jobs.Output[[]byte] {
 	// A band is far quicker to write than a shard's usual time, which keeps it small.
 	bands := jobs.ShardsFor(m.Features, 4*cost.Seconds)
 	cost.Memory = 2*m.StudyBytes() + 3*cost.Output/int64(bands)
-	return jobs.Define(jobs.Stage{Name: m.stageName("write"), Shards: bands, Needs: jobs.Needs(m.Study), Params: m.Matrix, Cost: cost},
+	return jobs.Define(jobs.Stage{Name: m.StageName("write"), Shards: bands, Needs: jobs.Needs(m.Study), Params: m.Matrix, Cost: cost},
 		func(ctx context.Context, r *jobs.Reader, band int) ([]byte, error) {
 			study, err := m.Study.Read(ctx, r)
 			if err != nil {

@@ -36,9 +36,9 @@ func numbered(format string, n int) (names []string) {
 // two in a row, and every four share a day. change is added to the first set's genes.
 func simulated(t *testing.T, seed, samples int, change func(sample int) float64) Options {
 	genes, rows := numbered("G%03d", 600), testkit.Correlated(uint64(seed), 600, samples)
-	sheet, sets := "sample\tgroup\tcouple\tday\tdose\n", ""
+	sheet, sets := "sample\tgroup\tcouple\tday\tdose\tflask\n", ""
 	for s := range samples {
-		sheet += fmt.Sprintf("s%03d\t%s\tp%d\t%d\t%d\n", s, []string{"control", "case"}[s%2], s/2, s/4, s%2*s)
+		sheet += fmt.Sprintf("s%03d\t%s\tp%d\t%d\t%d\tf%d\n", s, []string{"control", "case"}[s%2], s/2, s/4, s%2*s, s%4)
 		for _, row := range rows[:20] {
 			row[s] += change(s)
 		}
@@ -119,6 +119,13 @@ func TestAlongComparesSlopes(t *testing.T) {
 		}
 	}
 
+	// Each flask is followed over the days, within one group.
+	o.Cohort.Patient = "flask"
+	out = run(t, o)
+	if wantPlanted(t, called(out, "mrna.tsv", "fdr", 0.05)); !strings.Contains(out.Page.Methods, "24 case and 24 control") || !strings.Contains(out.Page.Methods, "blocks") {
+		t.Errorf("the methods are %q", out.Page.Methods)
+	}
+
 	// A couple shares its day, so only the difference between the slopes is left.
 	o.Cohort.Patient = "couple"
 	out = run(t, o)
@@ -156,8 +163,8 @@ func TestLoopsSharesTheTest(t *testing.T) {
 	theirs := testkit.Run(t, loops.Analysis, d, job).Steps
 	if shared := seq.CountFunc(run(t, o).Steps, func(ours jobs.Step) bool {
 		return slices.ContainsFunc(theirs, func(step jobs.Step) bool { return step.Key == ours.Key })
-	}); shared != 2 {
-		t.Errorf("%d stages are shared, want one for each matrix", shared)
+	}); shared != 6 {
+		t.Errorf("%d stages are shared, want three for each matrix", shared)
 	}
 }
 

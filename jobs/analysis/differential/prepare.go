@@ -8,6 +8,7 @@ import (
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/contrast"
+	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/mistake"
 )
 
@@ -44,7 +45,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		o.Cohort.Covariates = slices.Concat([]string{o.Along + ":number"}, slices.DeleteFunc(slices.Clone(o.Cohort.Covariates), func(column string) bool {
 			return strings.EqualFold(column, "none") || strings.EqualFold(column, o.Along)
 		}))
-		o.Cohort.Needed = []string{o.Along}
+		o.Cohort.KeepRepeats = true
 	}
 
 	job := &Job{Along: o.Along, Thresholds: o.Test.Thresholds}
@@ -84,14 +85,15 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 func (j *Job) add(d *jobs.Draft, l *input.Loader, kind string, c *cohort.Cohort, o Options) (err error) {
 	j.Groups = contrast.GroupsOf(c.Design)
 	model, about := contrast.Model(c.Design), samples{Group: c.Group, Tracks: tracks(c)}
+	var slopes []linear.Design
 	if o.Along != "" {
 		about.Along = c.Covariates[0].Numbers
-		if model, about.Slopes, err = slopeModels(c); err != nil {
+		if model, slopes, err = slopeModels(c); err != nil {
 			return err
 		}
 	}
 	m := Matrix{About: jobs.Attach(d, about)}
-	m.Comparison, err = contrast.New(d, l, kind, c, model, o.Test.Surrogates)
+	m.Comparison, err = contrast.New(d, l, kind, c, model, o.Test.Surrogates, slopes...)
 	j.Matrices = append(j.Matrices, m)
 	return err
 }

@@ -11,7 +11,6 @@ import (
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
-	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/report"
 )
 
@@ -22,15 +21,14 @@ func (j *Job) result(ctx context.Context, r *jobs.Reader, stages []matrixStages)
 	var methods []string
 	for i, s := range stages {
 		tested, testErr := s.tested.Read(ctx, r, 0)
-		slopes, slopeErr := s.slopes.ReadAll(ctx, r)
 		figures, figureErr := s.figures.Read(ctx, r, 0)
-		if err := errors.Join(testErr, slopeErr, figureErr); err != nil {
+		if err := errors.Join(testErr, figureErr); err != nil {
 			return result, err
 		}
 		all, methods = append(all, tested), append(methods, j.Methods(j.Matrices[i].Comparison, tested))
-		page.Findings = append(page.Findings, j.findings(tested, slopes)...)
+		page.Findings = append(page.Findings, j.findings(tested)...)
 		page.Figures = append(append(page.Figures, j.volcano(tested)), figures...)
-		table := tested.Table(slopeColumns(slopes)...)
+		table := tested.Table(slopeColumns(tested.Variants)...)
 		if j.Along != "" {
 			table.Explain("logfc", fmt.Sprintf("The slope along %s in %s, less that in %s. The next three columns test this difference.", j.Along, j.Case, j.Control))
 		}
@@ -55,13 +53,13 @@ func (j *Job) result(ctx context.Context, r *jobs.Reader, stages []matrixStages)
 	return result, nil
 }
 
-func (j *Job) findings(tested contrast.Result, slopes []linear.Changes) []string {
+func (j *Job) findings(tested contrast.Result) []string {
 	if j.Along == "" {
 		return []string{fmt.Sprintf("In %s against %s, %s changed at FDR %g.", j.Case, j.Control, j.Tally(tested), j.FDR)}
 	}
 	findings := []string{fmt.Sprintf("Along %s, the slope in %s differs from that in %s for %s at FDR %g.", j.Along, j.Case, j.Control, j.Tally(tested), j.FDR)}
 	for side, group := range []string{j.Case, j.Control} {
-		if tested.Changes = slopes[side]; len(tested.P) > 0 {
+		if tested.Changes = tested.Variants[side]; len(tested.P) > 0 {
 			findings = append(findings, fmt.Sprintf("In %s alone, %s follow %s.", group, j.Tally(tested), j.Along))
 		}
 	}

@@ -1,22 +1,16 @@
 package contrast
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
-	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
-
-// method is in the stage's key. Raise its number, and the Version of each analysis
-// that has the stage, whenever the stage would store other bytes.
-const method = "contrast 2"
 
 // The kinds of matrix.
 const MRNA, MiRNA = "mRNA", "miRNA"
@@ -33,6 +27,8 @@ const (
 	autoFeatures = 50
 	// autoMost bounds their number, and so keeps the time linear in the samples.
 	autoMost = 20
+	// voomFeatures is the fewest from which a curve of the variance can be drawn.
+	voomFeatures = 50
 )
 
 // Comparison is the test of one matrix, as a field of a job.
@@ -46,14 +42,15 @@ type Comparison struct {
 	// Blocked is set where samples are compared within patients.
 	Blocked bool `json:"blocked,omitempty"`
 	// Terms counts the model's columns of covariates.
-	Terms int  `json:"terms,omitempty"`
-	Voom  bool `json:"voom,omitempty"`
+	Terms    int  `json:"terms,omitempty"`
+	Variants int  `json:"variants,omitempty"`
+	Voom     bool `json:"voom,omitempty"`
 	// Surrogates is how many to estimate or, with Auto, the most that there can be.
 	Surrogates int  `json:"surrogates"`
 	Auto       bool `json:"auto,omitempty"`
 }
 
-// Result is what a Comparison's stage stores.
+// Result is what a Comparison's Stage stores.
 type Result struct {
 	linear.Fit
 	Matrix            string
@@ -61,14 +58,17 @@ type Result struct {
 	// Means holds each feature's mean prepared value.
 	Means      []float64
 	Surrogates [][]float64
+	// Variants holds the test of each of the Study's, which is empty for one that is not Estimable.
+	Variants []linear.Changes
 }
 
 // New attaches a cohort with its model, as a rule Model(c.Design). surrogates is Auto or a number.
-func New(d *jobs.Draft, l *input.Loader, matrix string, c *cohort.Cohort, model linear.Design, surrogates string) (Comparison, error) {
-	study := NewStudy(c, model)
+func New(d *jobs.Draft, l *input.Loader, matrix string, c *cohort.Cohort, model linear.Design, surrogates string, variants ...linear.Design) (Comparison, error) {
+	study := Study{c.Features, c.Samples, c.Values, c.SizeFactors, model, variants}
 	comparison := Comparison{
 		Matrix: matrix, Study: jobs.Attach(d, study), Features: len(c.Features), Cases: c.Size(cohort.Case), Controls: c.Size(cohort.Control),
-		Blocked: model.Blocks != nil, Terms: len(model.Covariates), Voom: study.weighted(),
+		Blocked: model.Blocks != nil, Terms: len(model.Covariates), Variants: len(variants),
+		Voom: c.SizeFactors != nil && len(c.Features) >= voomFeatures,
 	}
 	return comparison, comparison.setSurrogates(l, surrogates, model.DF())
 }
@@ -99,30 +99,3 @@ func (c *Comparison) setSurrogates(l *input.Loader, asked string, df int) error 
 
 // Samples counts the cases and the controls.
 func (c Comparison) Samples() int { return c.Cases + c.Controls }
-
-// Stage defines the test, of one shard. Analyses that test the same matrix in the same way share it.
-func (c Comparison) Stage() jobs.Output[Result] {
-	stage := jobs.Stage{Name: "test_" + strings.ToLower(c.Matrix), Shards: 1, Needs: jobs.Needs(c.Study), Params: c, Method: method, Cost: c.TestCost()}
-	stage.Cost.Seconds += c.surrogateSeconds()
-	return jobs.Define(stage, func(ctx context.Context, r *jobs.Reader, _ int) (Result, error) {
-		s, err := c.Study.Read(ctx, r)
-		if err != nil {
-			return Result{}, err
-		}
-		result, rows := Result{Matrix: c.Matrix, Features: s.Features, Samples: s.Samples}, s.Rows()
-		for _, row := range rows {
-			result.Means = append(result.Means, seq.Mean(row))
-		}
-		if result.Surrogates, err = linear.Surrogates(ctx, rows, s.Design, c.Surrogates, c.Auto); err != nil {
-			return Result{}, err
-		}
-		if result.Fit, err = s.Test(ctx, s.Design); err != nil || len(result.Surrogates) == 0 {
-			return result, err
-		}
-		// Surrogate variables take up what the genes of a set share, which is the noise that
-		// the rotation test must judge them by. So that test keeps the fit without them.
-		adjusted, err := s.Test(ctx, s.Design.With(result.Surrogates...))
-		result.Changes = adjusted.Changes
-		return result, err
-	})
-}

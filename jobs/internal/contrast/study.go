@@ -4,11 +4,11 @@
 package contrast
 
 import (
-	"context"
 	"slices"
 
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat/linear"
 	"mirgrid/storage"
 )
@@ -29,11 +29,8 @@ type Study struct {
 	// SizeFactors is not nil where the values are log₂(count/factor + 1).
 	SizeFactors []float64
 	Design      linear.Design
-}
-
-// NewStudy returns the values of a cohort, with a model of its samples.
-func NewStudy(c *cohort.Cohort, model linear.Design) Study {
-	return Study{Features: c.Features, Samples: c.Samples, Values: c.Values, SizeFactors: c.SizeFactors, Design: model}
+	// Variants are other forms of the model, to be tested with the same surrogate variables.
+	Variants []linear.Design
 }
 
 // Rows returns each feature's values.
@@ -41,20 +38,14 @@ func (s Study) Rows() [][]float64 {
 	return slices.Collect(slices.Chunk([]float64(s.Values), len(s.Samples)))
 }
 
-// voomFeatures is the fewest from which a curve of the variance can be drawn.
-const voomFeatures = 50
-
-func (s Study) weighted() bool { return s.SizeFactors != nil && len(s.Features) >= voomFeatures }
-
-// Test tests every feature under a model, which is the study's or a variant of it.
-func (s Study) Test(ctx context.Context, model linear.Design) (linear.Fit, error) {
-	if !s.weighted() {
-		return linear.Trend(ctx, s.Rows(), model)
+// logs returns some features on the scale that they are tested on.
+func (s Study) logs(features []int, voom bool) [][]float64 {
+	rows := seq.Pick(s.Rows(), features)
+	if voom {
+		c := cohort.Cohort{Matrix: input.Matrix{Features: s.Features, Samples: s.Samples, Values: s.Values}, SizeFactors: s.SizeFactors}
+		for i, feature := range features {
+			rows[i] = linear.LogCounts(c.Counts(feature), s.SizeFactors)
+		}
 	}
-	c := cohort.Cohort{Matrix: input.Matrix{Features: s.Features, Samples: s.Samples, Values: s.Values}, SizeFactors: s.SizeFactors}
-	counts := make([][]float64, len(s.Features))
-	for i := range counts {
-		counts[i] = c.Counts(i)
-	}
-	return linear.Voom(ctx, counts, s.SizeFactors, model)
+	return rows
 }

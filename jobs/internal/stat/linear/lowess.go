@@ -7,23 +7,23 @@ import (
 	"mirgrid/jobs/internal/stat"
 )
 
-// curve is a function given at evenly spaced points. It is level beyond its ends.
-type curve struct {
-	first, step float64
-	values      []float64
+// Curve is a function given at evenly spaced points. It is level beyond its ends.
+type Curve struct {
+	First, Step float64
+	Values      []float64
 }
 
-func (c curve) at(x float64) float64 {
-	return stat.Interpolate(c.values, min(max((x-c.first)/c.step, 0), float64(len(c.values)-1)))
+func (c Curve) at(x float64) float64 {
+	return stat.Interpolate(c.Values, min(max((x-c.First)/c.Step, 0), float64(len(c.Values)-1)))
 }
 
 // lowess is Cleveland's robust smoother. At each point it fits a line to the
 // nearest half of the data, and three more rounds discount the outliers.
-func lowess(x, y []float64) curve {
+func lowess(x, y []float64) Curve {
 	const points, rounds = 101, 4
 	order := stat.Order(x)
 	x, y = seq.Pick(x, order), seq.Pick(y, order)
-	c := curve{x[0], max(x[len(x)-1]-x[0], dependent) / (points - 1), make([]float64, points)}
+	c := Curve{x[0], max(x[len(x)-1]-x[0], dependent) / (points - 1), make([]float64, points)}
 	window, trust, misses := min(len(x), max(2, len(x)/2)), make([]float64, len(x)), make([]float64, len(x))
 	for range rounds {
 		limit := max(6*stat.Median(misses), roundingError)
@@ -32,13 +32,13 @@ func lowess(x, y []float64) curve {
 			trust[i] = near * near
 		}
 		start := 0
-		for k := range c.values {
-			at := c.first + float64(k)*c.step
+		for k := range c.Values {
+			at := c.First + float64(k)*c.Step
 			for start+window < len(x) && x[start+window]-at < at-x[start] {
 				start++
 			}
 			if value, found := localLine(at, x[start:start+window], y[start:], trust[start:]); found {
-				c.values[k] = value
+				c.Values[k] = value
 			}
 		}
 		for i := range misses {

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/storage"
 )
@@ -26,84 +25,74 @@ type Fit struct {
 	DF int
 }
 
-// Trend tests each row of log values. Its variance is shrunk toward that of the
-// rows with a like mean (limma-trend; Law et al. 2014). The design must be
-// Estimable, with a DF of 1 or more.
+// Trend is the whole test of rows of log values (limma-trend).
 func Trend(ctx context.Context, rows [][]float64, d Design) (Fit, error) {
-	m, means := newModel(d), make([]float64, len(rows))
-	for i, row := range rows {
-		means[i] = floats.Sum(row) / float64(len(row))
+	e, err := Estimate(ctx, rows, d, nil)
+	if err != nil {
+		return Fit{}, err
 	}
-	return moderate(ctx, m, splineBasis(means), func(i int, y []float64) estimate {
-		copy(y, rows[i])
-		return m.fit(y)
-	})
+	return Moderate(e), nil
 }
 
-// Voom tests each row of counts, as log₂((count + ½)/size factor). A value's
-// weight is the inverse of the variance at its fitted count, read from a curve
-// of √sd against the mean log count (Law et al. 2014).
-func Voom(ctx context.Context, counts [][]float64, sizeFactors []float64, d Design) (Fit, error) {
-	samples := len(sizeFactors)
-	m, depths := newModel(d), make([]float64, samples)
-	for s, factor := range sizeFactors {
-		depths[s] = math.Log2(factor)
-	}
-	logs, residuals := simd.Rows[float64](len(counts), samples), make([]float64, samples)
-	levels, spreads := make([]float64, len(counts)), make([]float64, len(counts))
-	for i, row := range counts {
-		if err := ctx.Err(); err != nil {
-			return Fit{}, err
-		}
-		for s, count := range row {
-			logs[i][s] = math.Log(count+0.5) * math.Log2E
-		}
-		levels[i] = floats.Sum(logs[i]) / float64(samples)
-		floats.Sub(logs[i], depths)
-		copy(residuals, logs[i])
-		spreads[i] = math.Sqrt(math.Sqrt(m.fit(residuals).rss / float64(m.df)))
-	}
+// Estimates are the least-squares fits of some rows.
+type Estimates struct {
+	// Effects are the coefficients, scaled to have the variance of one residual.
+	LogFC, Effects, Variances storage.Array[float64]
+	// Means is nil for weighted rows, whose variances have no trend left.
+	Means storage.Array[float64]
+	// Residuals may be dropped where no set is to be tested.
+	Residuals storage.Array[float32]
+	DF        int
+}
 
-	// A straight line can fall to zero at the curve's ends, and a variance cannot.
-	spread, least := lowess(levels, spreads), max(0.1*stat.Median(spreads), 1e-3)
-	weighted, weights := newModel(d), make([]float64, samples)
-	return moderate(ctx, m, Intercept(len(counts)), func(i int, y []float64) estimate {
-		copy(residuals, logs[i])
-		m.fit(residuals)
-		for s, value := range logs[i] {
-			root := max(least, spread.at(value-residuals[s]+depths[s]))
-			weights[s] = 1 / (root * root * root * root)
+// Estimate fits each row, with voom's weights unless they are nil. The design
+// must be Estimable, with a DF of 1 or more.
+func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom) (Estimates, error) {
+	plain, weighted, samples := newModel(d), newModel(d), len(d.Tested)
+	all := Estimates{Residuals: make([]float32, 0, len(rows)*samples), DF: plain.df}
+	y, weights := make([]float64, samples), make([]float64, samples)
+	for _, row := range rows {
+		if err := ctx.Err(); err != nil {
+			return Estimates{}, err
 		}
-		copy(y, logs[i])
-		return weighted.fitWeighted(y, weights)
-	})
+		copy(y, row)
+		e := plain.fit(y)
+		if voom == nil {
+			all.Means = append(all.Means, floats.Sum(row)/float64(samples))
+		} else {
+			voom.weigh(weights, row, y)
+			copy(y, row)
+			e = weighted.fitWeighted(y, weights)
+		}
+		all.LogFC, all.Effects, all.Variances = append(all.LogFC, e.effect/e.scale), append(all.Effects, e.effect), append(all.Variances, e.rss/float64(all.DF))
+		for _, residual := range y {
+			all.Residuals = append(all.Residuals, float32(residual))
+		}
+	}
+	return all, nil
 }
 
 // clearT is a t that noise seldom passes.
 const clearT = 2.5
 
-// moderate fits every row, and shrinks its variance s² on d degrees of freedom
-// toward a prior s₀² on d₀, to (d₀s₀² + ds²)/(d₀ + d). t then has d₀ + d degrees
-// of freedom (Smyth 2004). ln s₀² follows the basis trend, which has an element
-// for each row. fit leaves a row's residuals in y.
-func moderate(ctx context.Context, m *model, trend Basis, fit func(i int, y []float64) estimate) (Fit, error) {
-	rows, samples, df := len(trend[0]), len(m.tested), float64(m.df)
-	f := Fit{Effects: make([]float64, rows), Residuals: make([]float32, rows*samples), DF: m.df}
-	f.LogFC, f.T, f.P = make([]float64, rows), make([]float64, rows), make([]float64, rows)
-	variances, y := make([]float64, rows), make([]float64, samples)
-	for i := range rows {
-		if err := ctx.Err(); err != nil {
-			return Fit{}, err
-		}
-		e := fit(i, y)
-		f.Effects[i], f.LogFC[i], variances[i] = e.effect, e.effect/e.scale, e.rss/df
-		for s, residual := range y {
-			f.Residuals[i*samples+s] = float32(residual)
-		}
+// Moderate tests the rows of all the bands. It shrinks each variance s² on d degrees
+// of freedom toward a prior s₀² on d₀, to (d₀s₀² + ds²)/(d₀ + d), and t then has d₀ + d
+// degrees of freedom (Smyth 2004). Without weights, s₀² follows the rows' means (Law et al. 2014).
+func Moderate(bands ...Estimates) (f Fit) {
+	var means, variances []float64
+	f.DF, f.Residuals = bands[0].DF, make([]float32, 0, len(bands)*len(bands[len(bands)-1].Residuals))
+	for _, e := range bands {
+		f.LogFC, f.Effects, f.Residuals = append(f.LogFC, e.LogFC...), append(f.Effects, e.Effects...), append(f.Residuals, e.Residuals...)
+		means, variances = append(means, e.Means...), append(variances, e.Variances...)
 	}
-
+	rows, df := len(variances), float64(f.DF)
+	trend, samples := Intercept(rows), len(f.Residuals)/rows
+	if means != nil {
+		trend = splineBasis(means)
+	}
 	priors, priorDF := variancePriors(variances, df, trend)
 	own, totalDF := df/(df+priorDF), min(df+priorDF, df*float64(rows))
+	f.T, f.P = make([]float64, rows), make([]float64, rows)
 	for i, effect := range f.Effects {
 		variance := own*variances[i] + (1-own)*priors[i]
 		f.T[i] = effect / math.Sqrt(variance)
@@ -117,5 +106,5 @@ func moderate(ctx context.Context, m *model, trend Basis, fit func(i int, y []fl
 		}
 	}
 	f.FDR = stat.BenjaminiHochberg(f.P)
-	return f, nil
+	return f
 }

@@ -51,12 +51,27 @@ func wavy() (counts [][]float64, factors []float64, d Design) {
 	return counts, factors, Design{[]int{0, 0, 1, 1, 2, 2, 3, 3}, [][]float64{{50, 61, 47, 58, 66, 45, 52, 70}}, []float64{0, 1, 0, 1, 0, 1, 0, 1}}
 }
 
+// voom fits every row as a band of its own.
+func voom(t *testing.T, counts [][]float64, factors []float64, d Design) Fit {
+	var logs [][]float64
+	for _, row := range counts {
+		logs = append(logs, LogCounts(slices.Clone(row), factors))
+	}
+	weights, err := NewVoom(t.Context(), logs, factors, d)
+	must(t, err)
+	bands := make([]Estimates, len(logs))
+	for i := range bands {
+		bands[i], err = Estimate(t.Context(), logs[i:i+1], d, weights)
+		must(t, err)
+	}
+	return Moderate(bands...)
+}
+
 // The expected values are limma 3.54's for ~ patient + age + group: eBayes(trend = TRUE) on
 // log2(count/factor + 1), voom with lib.size = factor × 1e9, and fry and camera on each.
 func TestAgreesWithLimma(t *testing.T) {
 	counts, factors, d := wavy()
-	weighted, err := Voom(t.Context(), counts, factors, d)
-	must(t, err)
+	weighted := voom(t, counts, factors, d)
 	for _, row := range counts {
 		for s := range row {
 			row[s] = math.Log2(row[s]/factors[s] + 1)
@@ -94,10 +109,7 @@ func TestBlocksEqualAColumnForEach(t *testing.T) {
 	for s, block := range d.Blocks {
 		columns.Covariates[1+block][s] = 1
 	}
-	got, err := Voom(t.Context(), counts, factors, d)
-	must(t, err)
-	want, err := Voom(t.Context(), counts, factors, columns)
-	must(t, err)
+	got, want := voom(t, counts, factors, d), voom(t, counts, factors, columns)
 	if got.DF != 1 || want.DF != 1 || !floats.EqualApprox(got.T, want.T, 1e-8) {
 		t.Errorf("got %v on %d, want %v on %d", got.T[:3], got.DF, want.T[:3], want.DF)
 	}
@@ -152,9 +164,7 @@ func TestDegenerateMatricesGiveNumbers(t *testing.T) {
 		"all changed":   everyChanged,
 	} {
 		trend, _ := analyse(t, rows, d, true)
-		voom, err := Voom(t.Context(), rows, slices.Repeat([]float64{1}, 8), d)
-		must(t, err)
-		for _, fit := range []Fit{trend, voom} {
+		for _, fit := range []Fit{trend, voom(t, rows, slices.Repeat([]float64{1}, 8), d)} {
 			if floats.HasNaN(slices.Concat(fit.LogFC, fit.T, fit.FDR, []float64{fit.Sets().Test([]int32{0}).P()})) {
 				t.Errorf("%s: NaN in %+v", name, fit.Changes)
 			}
