@@ -21,10 +21,11 @@ func influenceCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.Diseases, "disease", nil, "use the network of the disease with this `name` (repeatable)")
+	flags.StringArrayVar(&o.Nodes, "nodes", nil, "keep only the nodes in this `file`, such as a disease's miRNAs (repeatable)")
 	flags.StringVar(&o.Combine, "combine", o.Combine, "`how` to join several diseases: union or intersection")
-	minScore := flags.Float64("min-score", influence.DefaultMinScore, "least `score` of an edge, or greatest p-value; an edge list is only cut if this is given")
+	minScore := flags.Float64("min-score", 0, "least `score` of an edge, or greatest p-value (default: all of a list, and the edges that infer listed)")
 	flags.StringVar(&o.Weights, "weights", "", "given, optimised or a `constant` (default: given for a column named weight or probability, else 0.01)")
-	flags.StringArrayVar(&o.Expression, "expression", nil, "`file` of node and log2 fold change, for optimised weights (repeatable; default: a study table's own)")
+	flags.StringArrayVar(&o.Expression, "expression", nil, "`table` of log2 fold changes, or a result of differential, for optimised weights (repeatable; default: a study table's own)")
 	flags.StringVar(&o.Model, "model", o.Model, "`model` of diffusion: cascade or threshold")
 	flags.IntVar(&o.Runs, "runs", o.Runs, "`number` of Monte Carlo runs")
 	flags.IntVar(&o.Best, "best", o.Best, "pick the best `K` seeds greedily")

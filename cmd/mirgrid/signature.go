@@ -11,9 +11,10 @@ import (
 func signatureCommand() *cobra.Command {
 	o := signature.Defaults()
 	cmd := &cobra.Command{
-		Use:   "signature INFER_DIR --disease NAME…",
-		Short: "Find the miRNA interactions that a class of diseases shares",
-		Example: `  mirgrid infer mir2dis.txt -o network
+		Use:   "signature (INFER_DIR INFER_DIR… | INFER_DIR --disease NAME…) -o DIR",
+		Short: "Find the edges that several cohorts or diseases share, and those particular to one",
+		Example: `  mirgrid signature tumours normals -o compared
+  mirgrid infer mir2dis.txt -o network
   mirgrid signature network --disease "colorectal cancer" --disease "pancreatic cancer" -o signature
   mirgrid signature network --classes classes.tsv --min-score 0.95 -o signatures`,
 		Args: cobra.MinimumNArgs(1),
@@ -21,12 +22,11 @@ func signatureCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.Diseases, "disease", nil, "`name` of one disease of the class (repeatable)")
 	flags.StringArrayVar(&o.Classes, "classes", nil, "`file` of class and disease, for several classes (repeatable)")
-	flags.Float64Var(&o.MinScore, "min-score", o.MinScore, "least consensus `score` of an edge")
+	minScore := flags.Float64("min-score", 0, "least consensus `score` of an edge (default: the edges that infer listed, or 0.9 for diseases)")
 	return jobCommand(cmd, signature.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
-		if err := moreNames(args[1:], &o.Diseases); err != nil {
-			return nil, err
+		if o.Folders, o.MinScore = args, ifGiven(cmd, "min-score", minScore); len(o.Diseases) > 0 {
+			o.Folders, o.Diseases = args[:1], append(o.Diseases, args[1:]...)
 		}
-		o.Folder = args[0]
 		return signature.Prepare(d, l, o)
 	})
 }

@@ -1,15 +1,14 @@
 package influence
 
 import (
-	"maps"
-	"math"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/knowledge"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
@@ -52,6 +51,32 @@ func (b *builder) weigh(edges []edge) {
 	}
 }
 
+// keepNodes cuts the networks down to the edges between listed nodes.
+func (b *builder) keepNodes(l *input.Loader, paths []string) error {
+	listed, err := knowledge.Listed(l, "--nodes", paths, knowledge.Features{In: "the network", Names: b.names})
+	if err != nil {
+		return err
+	}
+	kept := make([]bool, len(b.names))
+	for _, node := range listed {
+		kept[node] = true
+	}
+	cut := func(parts []part) (left int) {
+		for i := range parts {
+			parts[i].edges = slices.DeleteFunc(slices.Clone(parts[i].edges), func(e edge) bool { return !kept[e.source] || !kept[e.target] })
+			left += len(parts[i].edges)
+		}
+		return left
+	}
+	cut(b.parts)
+	left := cut(b.simulated)
+	l.Notef("--nodes: kept %s among %s", report.Count(left, "edge"), report.Count(len(listed), "listed node"))
+	if left == 0 {
+		b.emptied = fmt.Sprintf("No edge joins two of the %s of --nodes.", report.Count(len(listed), "node"))
+	}
+	return nil
+}
+
 // readExpression sets the changes from --expression, which outranks a study table's own.
 func (b *builder) readExpression(l *input.Loader, o Options) error {
 	if len(o.Expression) == 0 && b.parts[0].change == nil {
@@ -60,28 +85,22 @@ func (b *builder) readExpression(l *input.Loader, o Options) error {
 	if len(o.Expression) == 0 || len(b.names) == 0 {
 		return nil
 	}
-	byName, err := readChanges(l, o.Expression)
+	changes, err := input.ReadChanges(l, input.MoleculesOf(b.names), o.Expression...)
 	if err != nil {
 		return err
 	}
 	from := "--expression " + strings.Join(o.Expression, ", ")
-	listed := slices.Sorted(maps.Keys(byName))
-	matches, err := l.Match("the network", b.names, from, listed)
+	matches, err := l.Match("the network", b.names, from, changes.Names)
 	if err != nil {
 		return err
 	}
 	change, lacking := make([]float64, len(b.names)), 0
 	for node, places := range matches {
-		var own []float64
-		for _, place := range places {
-			own = append(own, byName[listed[place]]...)
-		}
-		if own = slices.DeleteFunc(own, math.IsNaN); len(own) == 0 {
+		if len(places) == 0 {
 			lacking++
-			continue
+		} else {
+			change[node] = seq.Mean(seq.Pick(changes.LogFC, places))
 		}
-		slices.Sort(own) // so that the file's order cannot reach the last digit
-		change[node] = stat.Mean(own, nil)
 	}
 	if lacking > 0 {
 		l.Notef("%s: it has no value for %s, whose edges get the weight 0", from, report.Count(lacking, "node"))
@@ -90,27 +109,6 @@ func (b *builder) readExpression(l *input.Loader, o Options) error {
 		b.parts[i].change = change
 	}
 	return nil
-}
-
-// readChanges returns every log2 fold change that the files give for each name.
-func readChanges(l *input.Loader, paths []string) (map[string][]float64, error) {
-	byName := map[string][]float64{}
-	for _, path := range paths {
-		table, err := input.ReadTable(l, path,
-			input.Column{Role: "node", Headers: []string{"mirna", "id", "name", "gene", "symbol", "feature"}},
-			input.Column{Role: "log2fc", Numeric: true, Headers: []string{"logfc", "log2 fold change", "log fold change", "log2 ratio", "lfc"}})
-		if err != nil {
-			return nil, err
-		}
-		values, err := table.Numbers("log2fc")
-		if err != nil {
-			return nil, err
-		}
-		for r, row := range table.Rows {
-			byName[row[0]] = append(byName[row[0]], values[r])
-		}
-	}
-	return byName, nil
 }
 
 // build lays out the study and, for optimised weights, its flow problems.

@@ -39,7 +39,8 @@ func (o outcome) figures() []report.Figure {
 	}
 	top := report.Bars("The most influential nodes", axis, labels, bars)
 	top.Caption = "Error bars are 95% intervals of the simulation. They say nothing of errors in the network."
-	figures := []report.Figure{top, report.HistogramOf("Coverage of all nodes", axis, "Nodes", all)}
+	top.Lead = true
+	figures := []report.Figure{top, o.degreeFigure(), report.HistogramOf("Coverage of all nodes", axis, "Nodes", all)}
 	if len(o.seeds) > 1 {
 		figures = append(figures, o.seedFigure())
 	}
@@ -47,6 +48,20 @@ func (o outcome) figures() []report.Figure {
 		figures = append(figures, o.rankFigure())
 	}
 	return figures
+}
+
+// degrees returns each node's degree as X, and its coverage as Y.
+func (o outcome) degrees() (cloud report.Series) {
+	for _, s := range o.linked {
+		cloud.X, cloud.Y = append(cloud.X, s.degree), append(cloud.Y, s.coverage)
+	}
+	return cloud
+}
+
+func (o outcome) degreeFigure() report.Figure {
+	figure := report.Scatter("Coverage beside degree", "Edges that leave the node", "Other nodes activated", o.degrees())
+	figure.Caption = "A node above the others of its degree owes its influence to its place in the network, and not just to its own edges."
+	return figure
 }
 
 // label is a node's name, marked if it is SNP-related.
@@ -90,6 +105,9 @@ func (o outcome) network() report.Network {
 		} else if names.IsMiRNA(node.Name) {
 			node.Kind = "miRNA"
 		}
+		if i < named {
+			graph.Leaders = append(graph.Leaders, node.Name)
+		}
 		graph.Nodes, place[s.node] = append(graph.Nodes, node), int32(i)
 	}
 	type candidate struct {
@@ -112,7 +130,7 @@ func (o outcome) network() report.Network {
 		}
 		return cmp.Or(compareEnds(a.edge, b.edge), int(a.network-b.network))
 	})
-	graph.Total, graph.Edges = len(all), make([]report.Edge, min(len(all), graphMLEdges))
+	graph.Total, graph.Edges = len(all), make([]report.Edge, min(len(all), report.HeldEdges))
 	for k := range graph.Edges {
 		c := all[k]
 		graph.Edges[k] = report.Edge{Source: o.study.Names[c.source], Target: o.study.Names[c.target], Score: c.weight, Directed: true}

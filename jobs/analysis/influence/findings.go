@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/internal/stat/diffusion"
 	"mirgrid/jobs/record"
@@ -64,6 +66,12 @@ func (o outcome) leaders() []string {
 	}
 	findings := []string{fmt.Sprintf("Most influential: %s. The first activates %s other nodes (%.3g%% of its network), and the median node %.4g.",
 		o.list(nodes), coverage, first.percent, median.coverage)}
+	cloud := o.degrees()
+	if r := stat.Correlation(cloud.X, cloud.Y, nil); r > 0.9 {
+		findings = append(findings, fmt.Sprintf("Coverage follows the number of a node's edges (r = %.2f), so these are the best-connected nodes, and the simulation adds little to that.", r))
+	} else if !math.IsNaN(r) {
+		findings = append(findings, fmt.Sprintf("Coverage differs from the number of a node's edges (r = %.2f), so its place in the network counts too.", r))
+	}
 	if median.percent > 95 {
 		findings = append(findings, "Most nodes activate nearly everything, so their order says little. Smaller --weights would tell them apart.")
 	}
@@ -108,7 +116,7 @@ func (o outcome) scope() string {
 }
 
 func (o outcome) methods() string {
-	text := fmt.Sprintf("Influence was estimated with mirgrid, following Nalluri (2017), from %s of the %s (Kempe et al. 2003). "+
+	text := fmt.Sprintf("Influence was estimated following Nalluri (2017), from %s of the %s (Kempe et al. 2003). "+
 		"A node's coverage is the mean number of other nodes that it activates. ", report.Count(o.Runs, "Monte Carlo run"), o.modelName())
 	switch o.Weights {
 	case given:

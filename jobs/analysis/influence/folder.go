@@ -13,13 +13,6 @@ import (
 
 // readFolder reads a result of infer: all of it, or the chosen diseases.
 func readFolder(l *input.Loader, o Options) (*builder, error) {
-	minScore := DefaultMinScore
-	if o.MinScore != nil {
-		minScore = *o.MinScore
-	}
-	if err := network.CheckMinScore(minScore); err != nil {
-		return nil, err
-	}
 	folder, err := network.Open(o.Network)
 	if err != nil {
 		return nil, err
@@ -29,7 +22,11 @@ func readFolder(l *input.Loader, o Options) (*builder, error) {
 	}
 	b := &builder{weights: cmp.Or(o.Weights, defaultWeight)}
 	if len(o.Diseases) == 0 {
-		return b, b.readWhole(l, folder, minScore)
+		return b, b.readWhole(l, folder, o.MinScore)
+	}
+	minScore := *cmp.Or(o.MinScore, &folder.MinScore)
+	if err := network.CheckMinScore(minScore); err != nil {
+		return nil, err
 	}
 	known, err := folder.DiseaseNames()
 	if err != nil {
@@ -56,30 +53,31 @@ func readFolder(l *input.Loader, o Options) (*builder, error) {
 	return b, nil
 }
 
-func (b *builder) readWhole(l *input.Loader, folder *network.Folder, minScore float64) error {
+// readWhole takes the edges that infer listed, or with a minScore, its significant ones from that score.
+func (b *builder) readWhole(l *input.Loader, folder *network.Folder, minScore *float64) error {
 	b.names = folder.Features
-	var whole part
-	err := folder.Rows(network.Consensus, seq.Places(len(b.names)), func(source int, row []float32) {
-		for target, score := range row {
-			if network.Passes(score, minScore) && len(whole.edges) <= maxEdges {
-				whole.edges = append(whole.edges, edge{int32(source), int32(target), float64(score)})
-			}
-		}
-	})
+	links, err := folder.Edges(l, minScore)
+	whole := part{edges: make([]edge, min(len(links), maxEdges))}
 	if err == nil && b.weights == optimised && folder.HasRecords() {
 		whole.change, _, err = folder.Records(l)
 	}
 	switch {
 	case err != nil:
 		return err
-	case len(whole.edges) > maxEdges:
+	case len(links) > maxEdges:
 		return errTooLarge
-	case len(whole.edges) == 0:
-		b.emptied = fmt.Sprintf("No pair of the %s reaches --min-score %v.", report.Count(len(b.names), "feature"), minScore)
+	case len(links) == 0 && folder.Test != nil:
+		b.emptied = fmt.Sprintf("No pair of the %s is significant at q ≤ %v with a score of %v or more.",
+			report.Count(len(b.names), "feature"), folder.Test.MaxQ, *cmp.Or(minScore, &folder.MinScore))
+	case len(links) == 0:
+		b.emptied = fmt.Sprintf("No pair of the %s reaches --min-score %v.", report.Count(len(b.names), "feature"), *cmp.Or(minScore, &folder.MinScore))
+	}
+	for k, link := range links {
+		whole.edges[k] = edge{link.Source, link.Target, float64(link.Score)}
 	}
 	b.weigh(whole.edges)
 	b.parts, b.simulated = []part{whole}, []part{whole}
-	return folder.Log(l, network.Consensus)
+	return nil
 }
 
 func (b *builder) addDiseases(class []network.Disease, minScore float64) {

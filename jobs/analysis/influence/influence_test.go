@@ -6,11 +6,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/testkit"
 	"mirgrid/jobs/testkit/networktest"
@@ -101,7 +103,7 @@ func TestWhichWeightsAnEdgeListGets(t *testing.T) {
 		{"B A 0.1\nA B 0.2\nA A 1\nB A 0.3\n", Options{Weights: given}, "A B 0.2, B A 0.3"},
 		{"source,target,score\nA,B,0.5\nB,C,0.4\n", Options{MinScore: &half}, "A B 0.01"},
 		{"source,target,pvalue\nA,B,0.001\nB,C,0.99\nC,D,NA\n", Options{MinScore: &half}, "A B 0.01"},
-		{"A\tC\nB\tC\nD\tC\n", Options{Weights: "Optimized", Expression: []string{file(t, "id,logFC,p\na,1,0\nb,-1,0\n"), file(t, "id,logFC,p\nb,-3,0\nc,1,0\nd,NA,1\n")}}, "A C 0.2, B C 0.4, D C 0"},
+		{"A\tC\nB\tC\nD\tC\n", Options{Weights: "Optimized", Expression: []string{file(t, "id,logFC,p\na,1,0\n"), file(t, "id,logFC,p\nb,-2,0\nc,1,0\nd,NA,1\n")}}, "A C 0.2, B C 0.4, D C 0"},
 	} {
 		c.Network = file(t, c.list)
 		expect(t, run(t, c.Options), "weights.tsv", "source target weight", c.want)
@@ -234,5 +236,32 @@ func BenchmarkQuietNetwork(b *testing.B) {
 	o := Options{Network: testkit.Shared(b, "data/mirfluence/miRNA_network_alcohol_90.txt.gz"), Weights: "0.0001", Runs: 10_000}
 	for b.Loop() {
 		run(b, o)
+	}
+}
+
+func TestNodesCutTheNetworkAndDegreeStandsBesideCoverage(t *testing.T) {
+	o := run(t, Options{Network: file(t, "source target\nA B\nA C\nB C\nD A\n"), Weights: "1", Nodes: []string{testkit.WriteFile(t, "nodes.txt", "A\nB\nC\n")}})
+	expect(t, o, "influence.tsv", "node coverage degree", "A 2 2, B 1 1, C 0 0")
+}
+
+func TestNoiseHasNoMostInfluentialNode(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	rows, names := testkit.Correlated(1, 40, 40), strings.Fields(strings.Trim(fmt.Sprint(seq.Places(40)), "[]"))
+	features := make([]string, len(rows))
+	for i, row := range rows {
+		random.Shuffle(len(row), func(a, b int) { row[a], row[b] = row[b], row[a] })
+		features[i], names[i] = "G"+names[i], "S"+names[i]
+	}
+	o := run(t, Options{Network: networktest.Infer(t, testkit.WriteMatrix(t, "m.tsv", features, names, rows), "spearman")})
+	if len(o.Table("influence.tsv")) > 0 || !strings.Contains(o.Page.Findings[0], "The network is empty") {
+		t.Errorf("got %v", o.Page.Findings)
+	}
+}
+
+func TestEveryTableOfChangesCounts(t *testing.T) {
+	in := func(name string) string { return testkit.Shared(t, "inputs/reported/two-tables/"+name) }
+	o := run(t, Options{Network: in("edges.tsv"), Weights: optimised, Expression: []string{in("fc_mirna.tsv"), in("fc_mrna.tsv")}})
+	if !slices.ContainsFunc(o.Table("weights.tsv"), func(row testkit.Row) bool { return row.Float("weight") > 0 }) {
+		t.Error("every weight is 0")
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Analysis is the influence job.
-var Analysis = jobs.Analysis{Name: "influence", Version: 1, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "influence", Version: 2, New: func() jobs.Job { return new(job) }}
 
 type job struct {
 	Study jobs.Input[study] `json:"study"`

@@ -19,8 +19,9 @@ type Options struct {
 	Network    string // an edge list, or a result folder of infer
 	Diseases   []string
 	Combine    string
-	MinScore   *float64 // nil keeps all of an edge list, and cuts a folder at DefaultMinScore
+	MinScore   *float64 // nil keeps all of an edge list, and the edges that infer listed
 	Weights    string   // given, optimised or a constant; "" lets the network decide
+	Nodes      []string // lists of the nodes to keep
 	Expression []string
 	Model      string
 	Runs, Best int
@@ -32,9 +33,6 @@ type Options struct {
 func Defaults() Options {
 	return Options{Combine: union, Model: string(diffusion.Cascade), Runs: 10_000}
 }
-
-// DefaultMinScore is where a folder's consensus is cut.
-const DefaultMinScore = 0.9
 
 // The values of --weights and --combine.
 const (
@@ -66,6 +64,11 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	b, err := read(l, o)
 	if err != nil {
 		return nil, err
+	}
+	if len(o.Nodes) > 0 && b.emptied == "" {
+		if err := b.keepNodes(l, o.Nodes); err != nil {
+			return nil, err
+		}
 	}
 	if b.weights == optimised {
 		if err := b.readExpression(l, o); err != nil {

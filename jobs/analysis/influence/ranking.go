@@ -14,6 +14,7 @@ type standing struct {
 	node               int32
 	coverage, se       float64
 	percent, percentSE float64 // of the other nodes
+	degree             float64 // the edges that leave it
 	linked             bool    // whether it has an edge
 	networks           int
 	rank               int // equal nodes share the best of their ranks
@@ -25,6 +26,9 @@ func rank(networks []net, v version, totals []diffusion.Tally) []standing {
 	for i, n := range networks {
 		member, linked := n.members(v)
 		others := float64(max(seq.Count(linked, true)-1, 1))
+		for _, source := range n.graph(v).Source {
+			all[source].degree++
+		}
 		for node := range all {
 			if member[node] {
 				coverage, se := totals[i].Coverage(node)
@@ -39,6 +43,7 @@ func rank(networks []net, v version, totals []diffusion.Tally) []standing {
 	all = slices.DeleteFunc(all, func(s standing) bool { return s.networks == 0 })
 	for i := range all {
 		s, n := &all[i], float64(all[i].networks)
+		s.degree /= n
 		s.coverage, s.se, s.percent, s.percentSE = s.coverage/n, s.se/n, s.percent/n, s.percentSE/n
 	}
 	slices.SortFunc(all, func(a, b standing) int { return cmp.Or(cmp.Compare(b.percent, a.percent), cmp.Compare(a.node, b.node)) })

@@ -27,7 +27,7 @@ func (p planner) report(runs, before tallies, seeds jobs.Output[[]seed]) jobs.Ou
 	output := 30*edges + 130*min(edges, graphMLEdges) + 150*int64(p.Size.Nodes)
 	stage := jobs.Stage{
 		Name: "report", Shards: 1, Needs: jobs.Needs(p.Study, p.weights, runs, before, seeds),
-		Cost: jobs.Cost{Seconds: 1e-8 * float64(output), Memory: 32<<20 + 5*output, Stored: output, Output: output},
+		Cost: jobs.Cost{Seconds: 1e-8 * float64(output), Memory: 32<<20 + 5*output + 300*min(edges, report.HeldEdges), Stored: output, Output: output},
 	}
 	return jobs.Define(stage, func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) {
 		o := outcome{job: p.job}
@@ -56,7 +56,7 @@ func (o outcome) result() jobs.Result {
 	graph := o.network()
 	result := jobs.Result{Page: report.Page{
 		Title: "Influence", Findings: o.findings(), Methods: o.methods(), Citations: citations,
-		Figures: o.figures(), Networks: []report.Network{graph.Strongest()},
+		Figures: o.figures(),
 	}}
 	result.AddTable(o.influenceTable())
 	if seeds := o.seedTable(); len(o.seeds) > 0 {
@@ -68,21 +68,26 @@ func (o outcome) result() jobs.Result {
 		result.AddTable(o.diseaseTable())
 	}
 	result.AddTable(o.weightTable())
+	result.Page.Networks = []report.Network{graph.Strongest()}
+	graph.Edges = graph.Edges[:min(len(graph.Edges), graphMLEdges)]
 	result.AddFile(graph.Name, graph.GraphML())
 	return result
 }
 
 func (o outcome) influenceTable() *report.Table {
-	columns := []string{"node", "coverage", "se", "percent", "rank"}
+	columns := []string{"node", "coverage", "se", "percent", "rank", "degree"}
 	if o.isUnion() {
 		columns = append(columns, "diseases")
 	}
 	if o.SNPs {
 		columns = append(columns, "rank_before", "coverage_before", "snps")
 	}
-	table := report.NewTable("influence.tsv", "How many other nodes each node activates, on average.", columns...)
+	table := report.NewTable("influence.tsv", "How many other nodes each node activates, on average.", columns...).Explain(
+		"coverage", "The mean number of other nodes that it activates.", "se", "The standard error of the coverage, from the simulation alone.",
+		"percent", "The coverage, as a share of the other nodes.", "degree", "The edges that leave it. At low weights, coverage is little more than this.",
+		"diseases", "The number of diseases whose network has it.")
 	for _, s := range o.ranking {
-		row := []any{o.study.Names[s.node], s.coverage, s.se, s.percent, s.rank}
+		row := []any{o.study.Names[s.node], s.coverage, s.se, s.percent, s.rank, s.degree}
 		if o.isUnion() {
 			row = append(row, s.networks)
 		}

@@ -17,6 +17,7 @@ type signature struct {
 	edges    []network.Edge
 	// components lists the miRNAs that the edges connect, whichever way they point; the largest first.
 	components [][]string
+	shuffled   []extent
 }
 
 func findSignature(class string, diseases []network.Disease, minScore float64) signature {
@@ -41,3 +42,6 @@ func findSignature(class string, diseases []network.Disease, minScore float64) s
 	slices.SortFunc(s.components, func(a, b []string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a[0], b[0])) })
 	return s
 }
+
+// size returns the number of miRNAs.
+func (s signature) size() int { return len(slices.Concat(s.components...)) }

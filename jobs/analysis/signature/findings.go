@@ -10,7 +10,7 @@ import (
 
 var citations = []string{network.Dissertation + " Chapter 5."}
 
-func (j *job) findings(signatures []signature, all check) []string {
+func (j *classJob) findings(signatures []signature, all check) []string {
 	var findings []string
 	for _, s := range signatures {
 		findings = append(findings, j.describe(s))
@@ -23,25 +23,32 @@ func (j *job) findings(signatures []signature, all check) []string {
 	return append(findings, finding+"These labels come from the table that the network was inferred from, so this is no independent validation.")
 }
 
-func (j *job) describe(s signature) string {
+func (j *classJob) describe(s signature) string {
 	const named = 12
 	if len(s.edges) == 0 {
 		return fmt.Sprintf("The signature of %s is empty. %s", s.class, network.WhyEmpty(s.diseases, j.MinScore))
 	}
-	mirnas := 0
-	for _, component := range s.components {
-		mirnas += len(component)
+	mirnas, edges, p := s.chance()
+	size := fmt.Sprintf("%s and %s", report.Count(s.size(), "miRNA"), report.Count(len(s.edges), "edge"))
+	baseline := fmt.Sprintf("shuffled names give %.1f and %.1f (p = %.3g)", mirnas, edges, p)
+	switch {
+	case len(s.diseases) == 1:
+		return fmt.Sprintf("The class %s has one disease, so its signature is just that disease's network, of %s.", s.class, size)
+	case p > 0.05/float64(len(j.Classes)):
+		return fmt.Sprintf("The diseases of %s share no more than chance would give: %s, where %s.", s.class, size, baseline)
 	}
-	finding := fmt.Sprintf("The signature of %s has %s and %s", s.class, report.Count(mirnas, "miRNA"), report.Count(len(s.edges), "edge"))
+	finding := fmt.Sprintf("The signature of %s has %s, where %s.", s.class, size, baseline)
 	if len(s.components) > 1 {
-		finding += fmt.Sprintf(" in %d components. The largest is", len(s.components))
+		return finding + fmt.Sprintf(" The largest of its %d components is %s.", len(s.components), record.AndMore(s.components[0], named, ", "))
 	}
-	return finding + ": " + record.AndMore(s.components[0], named, ", ") + "."
+	return finding + " It is " + record.AndMore(s.components[0], named, ", ") + "."
 }
 
-func (j *job) methods() string {
-	return fmt.Sprintf("Signatures were found with mirgrid, following Nalluri (2017). A disease's network was the directed edges between its own miRNAs "+
+func (j *classJob) methods() string {
+	return fmt.Sprintf("Signatures were found following Nalluri (2017). A disease's network was the directed edges between its own miRNAs "+
 		"with a consensus score of %v or more. A class's signature was the connected components of the edges found in every one of its diseases. "+
+		"Its number of miRNAs was compared with that in %d shuffles, in which each network took new names in proportion to their reports in the table, "+
+		"at a level of 0.05 divided by the number of classes. "+
 		"As a consistency check, a pair of miRNAs was labelled true when one paper reported both for the disease, and the consensus ranking of all pairs "+
-		"was scored by the areas under its precision–recall and ROC curves.", j.MinScore)
+		"was scored by the areas under its precision–recall and ROC curves.", j.MinScore, shuffles)
 }

@@ -14,7 +14,13 @@ import (
 func TestPlantedSignaturesAreFoundWholeAndWithoutDecoys(t *testing.T) {
 	planted := testkit.Shared(t, "data/simulated/planted.tsv")
 	dir := networktest.Infer(t, testkit.Shared(t, "data/simulated/phenomir-layout.tbl"), "pearson", "spearman")
-	rows := run(t, Options{Folder: dir, Classes: []string{planted}, MinScore: 0.9}).Table("signature.tsv")
+	out := run(t, Options{Folders: []string{dir}, Classes: []string{planted}})
+	for _, class := range out.Table("classes.tsv") {
+		if class.Float("p") > 0.01 {
+			t.Errorf("a planted signature passes for chance: %v", class)
+		}
+	}
+	rows := out.Table("signature.tsv")
 	for _, class := range testkit.ReadTable(t, planted) {
 		var got []string
 		for _, row := range rows {

@@ -1,6 +1,7 @@
 package signature
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,22 +17,38 @@ import (
 
 // Options are the command's argument and flags.
 type Options struct {
-	Folder   string   // a result of infer on a study table
+	// Folders are results of infer: one on a study table, or several on expression.
+	Folders  []string
 	Diseases []string // one class
 	Classes  []string // files of class and disease
-	MinScore float64
+	// MinScore is nil for the edges that infer listed, or 0.9 in a study table.
+	MinScore *float64
 }
 
 // Defaults returns the options of a command line with no flags.
-func Defaults() Options { return Options{MinScore: 0.9} }
+func Defaults() Options { return Options{} }
 
-// Prepare reads the classes and their diseases' scores.
-func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
-	if err := network.CheckMinScore(o.MinScore); err != nil {
+// Prepare reads the networks.
+func Prepare(d *jobs.Draft, l *input.Loader, o Options) (_ jobs.Job, err error) {
+	j := &job{}
+	if len(o.Folders) > 1 {
+		j.Cohorts, err = prepareCohorts(d, l, o)
+	} else {
+		j.Classes, err = prepareClasses(d, l, o)
+	}
+	return j, err
+}
+
+func prepareClasses(d *jobs.Draft, l *input.Loader, o Options) (*classJob, error) {
+	folder, err := network.Open(o.Folders[0])
+	if err != nil {
 		return nil, err
 	}
-	folder, err := network.Open(o.Folder)
-	if err != nil {
+	if folder.Test != nil {
+		return nil, mistake.Errorf("%s is a network of expression, and has no diseases; give two or more such folders to compare, or run infer on a study table", o.Folders[0])
+	}
+	minScore := *cmp.Or(o.MinScore, new(network.DefaultMinScore))
+	if err := network.CheckMinScore(minScore); err != nil {
 		return nil, err
 	}
 	known, err := folder.DiseaseNames()
@@ -42,7 +59,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &job{MinScore: o.MinScore}
+	j := &classJob{MinScore: minScore, Seed: d.Seed}
 	for _, name := range slices.Sorted(maps.Keys(classes)) {
 		members := seq.Distinct(classes[name])
 		j.Classes, j.Names = append(j.Classes, class{name, members}), append(j.Names, members...)
@@ -55,8 +72,9 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	for _, disease := range diseases {
 		j.Pairs += len(disease.Scores)
 	}
-	j.Diseases = jobs.Attach(d, diseases)
-	return j, nil
+	_, papers, err := folder.Records(new(input.Loader)) // Diseases has logged the file
+	j.Diseases, j.Reports = jobs.Attach(d, diseases), jobs.Attach(d, reports(folder, papers))
+	return j, err
 }
 
 // readClasses returns each class's diseases, as the result spells them.
@@ -86,7 +104,7 @@ func readClasses(l *input.Loader, o Options, known []string) (map[string][]strin
 		classes[strings.Join(found, " + ")] = found
 	}
 	if len(classes) == 0 {
-		return nil, mistake.Errorf("name the diseases of a class with --disease, once for each, or give --classes; %s has %q", o.Folder, known)
+		return nil, mistake.Errorf("name the diseases of a class with --disease, once for each, or give --classes; %s has %q", o.Folders[0], known)
 	}
 	return classes, nil
 }

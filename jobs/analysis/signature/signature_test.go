@@ -38,7 +38,7 @@ func run(t *testing.T, o Options) testkit.Outcome {
 
 func TestASignatureIsTheComponentsOfTheSharedEdges(t *testing.T) {
 	for _, classes := range []string{"class\tdisease\nK\tX\nk\ty, LATE\n", "K\tY, late; X\n", "disease,class\nX,K\n\"Y, late\",K\nX,K\n"} {
-		outcome := run(t, Options{Folder: folder(t), Classes: []string{testkit.WriteFile(t, "classes.txt", classes)}, MinScore: 0.9})
+		outcome := run(t, Options{Folders: []string{folder(t)}, Classes: []string{testkit.WriteFile(t, "classes.txt", classes)}, MinScore: new(0.9)})
 		for name, want := range map[string]string{
 			"signature.tsv": "class\tcomponent\tmirna\nK\t1\ta\nK\t1\tb\nK\t1\tc\nK\t2\td\nK\t2\te\n",
 			"edges.tsv": "class\tcomponent\tsource\ttarget\tscore\tcocited\tpmids\n" +
@@ -52,7 +52,7 @@ func TestASignatureIsTheComponentsOfTheSharedEdges(t *testing.T) {
 }
 
 func TestCoCitationLabelsEveryPairOfADisease(t *testing.T) {
-	got := run(t, Options{Folder: folder(t), Diseases: []string{"X"}, MinScore: 0.9}).Table("metrics.tsv")[1]
+	got := run(t, Options{Folders: []string{folder(t)}, Diseases: []string{"X"}, MinScore: new(0.9)}).Table("metrics.tsv")[1]
 	// Of 30 pairs, a→b and b→a are true. a→b beats 26 of the 28 false ones and ties with 2; b→a ties with 25.
 	if got["pairs"] != "30" || got["cocited_pairs"] != "2" || got["edges"] != "4" || got["cocited_edges"] != "1" || got["auroc"] != "0.7053571" {
 		t.Errorf("got %v", got)
@@ -65,7 +65,7 @@ func TestAnEmptySignatureNamesTheDiseaseThatEmptiedIt(t *testing.T) {
 		"emptied by W (2 miRNAs, best score 0.5)": {"X", "W"},
 		"4 after X; 3 after Y, late; 0 after V":   {"V", "X", "Y, late", "Z"},
 	} {
-		outcome := run(t, Options{Folder: folder(t), Diseases: diseases, MinScore: 0.9})
+		outcome := run(t, Options{Folders: []string{folder(t)}, Diseases: diseases, MinScore: new(0.9)})
 		if got := outcome.Page.Findings[0]; !strings.Contains(got, want) || len(outcome.Table("signature.tsv")) > 0 {
 			t.Errorf("got %q, want %q and an empty table", got, want)
 		}
@@ -76,11 +76,11 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	dir := folder(t)
 	matrix := networktest.Folder(t, map[string]networktest.Scores{"consensus": {{"a", "b"}: 1}}, "")
 	for want, o := range map[string]Options{
-		`the nearest names are "Y, late"`: {Folder: dir, Diseases: []string{"Y late"}},
-		`line 3: the disease "Q"`:         {Folder: dir, Classes: []string{testkit.WriteFile(t, "c.tsv", "class\tdisease\nK\tX\nK\tQ\n")}},
-		"--disease, once for each":        {Folder: dir},
-		"--min-score is 90":               {Folder: dir, MinScore: 90},
-		"run infer on a study table":      {Folder: matrix, Diseases: []string{"X"}},
+		`the nearest names are "Y, late"`: {Folders: []string{dir}, Diseases: []string{"Y late"}},
+		`line 3: the disease "Q"`:         {Folders: []string{dir}, Classes: []string{testkit.WriteFile(t, "c.tsv", "class\tdisease\nK\tX\nK\tQ\n")}},
+		"--disease, once for each":        {Folders: []string{dir}},
+		"--min-score is 90":               {Folders: []string{dir}, MinScore: new(90.0)},
+		"run infer on a study table":      {Folders: []string{matrix}, Diseases: []string{"X"}},
 	} {
 		if _, err := Prepare(new(jobs.Draft), new(input.Loader), o); !mistake.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -15,23 +15,43 @@ import (
 // pooled names the check of all diseases together.
 const pooled = "all diseases"
 
-func (j *job) result(diseases []network.Disease, signatures []signature, checks []check) jobs.Result {
+func (j *classJob) result(diseases []network.Disease, signatures []signature, checks []check) jobs.Result {
 	result := jobs.Result{Page: report.Page{
 		Title: "Disease signatures", Findings: j.findings(signatures, checks[0]), Methods: j.methods(), Citations: citations,
 	}}
 	members, edges, shared := signatureTables(signatures)
 	all, networks := j.diseaseTables(diseases)
 	for _, graph := range []report.Network{shared, networks} {
-		result.AddFile(graph.Name, graph.GraphML())
-		if len(graph.Edges) > 0 {
-			result.Page.Networks = append(result.Page.Networks, graph.Strongest())
-		}
+		result.AddNetwork(&graph)
 	}
-	for _, table := range []*report.Table{members, edges, j.checkTable(checks), all} {
+	for _, table := range []*report.Table{chanceTable(signatures), members, edges, j.checkTable(checks), all} {
 		result.AddTable(table)
 	}
 	j.addCurves(&result, checks)
+	result.Page.Figures = slices.Insert(result.Page.Figures, 0, chanceFigure(signatures))
 	return result
+}
+
+func chanceTable(signatures []signature) *report.Table {
+	table := report.NewTable("classes.tsv", "Each signature's size, beside its mean size when the miRNAs' names are shuffled.",
+		"class", "mirnas", "edges", "shuffled_mirnas", "shuffled_edges", "p").Explain("p", "The share of the shuffles that give as many miRNAs or more.")
+	for _, s := range signatures {
+		mirnas, edges, p := s.chance()
+		table.Add(s.class, s.size(), len(s.edges), mirnas, edges, p)
+	}
+	return table
+}
+
+func chanceFigure(signatures []signature) report.Figure {
+	var classes []string
+	found, shuffled := report.Series{Name: "Found"}, report.Series{Name: "Shuffled names", Muted: true}
+	for _, s := range signatures {
+		mirnas, _, _ := s.chance()
+		classes, found.Y, shuffled.Y = append(classes, s.class), append(found.Y, float64(s.size())), append(shuffled.Y, mirnas)
+	}
+	figure := report.Bars("Each signature, beside chance", "miRNAs", classes, found, shuffled)
+	figure.Lead = true
+	return figure
 }
 
 func signatureTables(signatures []signature) (members, edges *report.Table, graph report.Network) {
@@ -67,7 +87,7 @@ func signatureTables(signatures []signature) (members, edges *report.Table, grap
 	return members, edges, graph
 }
 
-func (j *job) diseaseTables(diseases []network.Disease) (*report.Table, report.Network) {
+func (j *classJob) diseaseTables(diseases []network.Disease) (*report.Table, report.Network) {
 	table := report.NewTable("networks.tsv", "Each disease's own network. cocited is 1 where a paper reports both miRNAs for the disease.",
 		"disease", "source", "target", "score", "cocited", "pmids")
 	graph := report.Network{Name: "networks.graphml", Title: "Disease networks", ScoreLabel: "Consensus score"}
@@ -95,7 +115,7 @@ func pmids(papers []string) []string {
 	return slices.DeleteFunc(slices.Clone(papers), func(paper string) bool { return strings.HasPrefix(paper, network.StudyPrefix) })
 }
 
-func (j *job) checkTable(checks []check) *report.Table {
+func (j *classJob) checkTable(checks []check) *report.Table {
 	table := report.NewTable("metrics.tsv", "The consistency check: how well the consensus ranks the pairs that one paper reports together.",
 		"disease", "aupr", "auroc", "pairs", "cocited_pairs", "edges", "cocited_edges")
 	for i, name := range slices.Concat([]string{pooled}, j.Names) {
@@ -106,7 +126,7 @@ func (j *job) checkTable(checks []check) *report.Table {
 }
 
 // addCurves writes every curve, and draws them all while colours can tell them apart.
-func (j *job) addCurves(result *jobs.Result, checks []check) {
+func (j *classJob) addCurves(result *jobs.Result, checks []check) {
 	const colours = 8
 	var names []string
 	var curves []accuracy.Curve
