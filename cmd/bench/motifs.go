@@ -11,8 +11,8 @@ func init() {
 	benchmarks["regulome"] = benchRegulome
 }
 
-// benchMotifs sets the whole job against igraph's time for one random graph of
-// each network, scaled to as many.
+// benchMotifs sets the whole job against igraph's time for one random graph and
+// its projection, scaled to as many.
 func benchMotifs(b *bench) error {
 	const random = 1000
 	hmdd := shared("data/disease/hmdd_v2.txt.gz")
@@ -25,7 +25,7 @@ func benchMotifs(b *bench) error {
 	if err != nil {
 		return err
 	}
-	compare("HMDD, 1,000 random graphs of each network", ours.cpu, "igraph", random*(theirs["bipartite"]+theirs["projection"]), 20)
+	compare("HMDD, 1,000 random graphs and their projections", ours.cpu, "igraph", random*(theirs["bipartite"]+theirs["projection"]), 20)
 	return nil
 }
 

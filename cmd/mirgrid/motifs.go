@@ -22,8 +22,8 @@ Also ranks the diseases by their squares, and finds shortest paths (DISMIRA).`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.Diseases, "diseases", nil, diseasesUsage)
-	flags.StringArrayVar(&o.MiRNAs, "mirna", nil, "keep only the miRNA of this `name` (default all)")
-	flags.IntVar(&o.Random, "random", o.Random, "compare each network with this many random graphs")
+	flags.StringArrayVar(&o.MiRNAs, "mirna", nil, "keep only the miRNA of this `name`, or those of a list or a result (default all)")
+	flags.IntVar(&o.Random, "random", o.Random, "compare with this many random graphs, and their projections")
 	flags.StringArrayVar(&o.From, "from", nil, "list shortest paths from the disease or miRNA of this `name`")
 	flags.StringArrayVar(&o.To, "to", nil, "end the paths at the disease or miRNA of this `name` (default every disease)")
 

@@ -181,24 +181,57 @@ func spread(list []string) []string {
 // Resolve returns the places of the known names that the typed names stand for,
 // ascending and distinct. A name that matches none is an error that offers the nearest.
 func (l *Loader) Resolve(flag string, typed, known []string, tables ...[]int) ([]int, error) {
-	matches, err := l.find(typed, known, tables)
-	if err != nil {
-		return nil, err
+	found, unknown, err := l.resolve(typed, known, tables)
+	if err == nil && unknown != nil {
+		return nil, unknown[0].mistake(flag, known)
 	}
-	var found []int
+	return found, err
+}
+
+// ResolveKnown is Resolve, but it notes the unknown names and goes on, unless all are unknown.
+func (l *Loader) ResolveKnown(flag string, typed, known []string, tables ...[]int) ([]int, error) {
+	found, unknown, err := l.resolve(typed, known, tables)
+	if err == nil && unknown != nil && found == nil {
+		return nil, unknown[0].mistake(flag, known)
+	}
+	items := make([]string, len(unknown))
+	for i, u := range unknown {
+		logMatch(l, u.name, names.Match{Rule: u.rule}, known)
+		const offered = 3 // finding the nearest takes a pass over all the known
+		if items[i] = u.name; i < offered && len(known) > 0 {
+			items[i] += " (nearest: " + Nearest(u.name, known)[0] + ")"
+		}
+	}
+	l.NoteItems(flag, "left out", "unknown name", fmt.Sprint("of ", len(typed)), items)
+	return found, err
+}
+
+// unknownName is a typed name that matches none, and why.
+type unknownName struct {
+	name string
+	rule names.Rule
+}
+
+func (u unknownName) mistake(flag string, known []string) error {
+	if u.rule == names.Ambiguous {
+		return mistake.Errorf("%s %q: the arm is unclear; add -5p or -3p, or give --aliases aliases.txt. The nearest names are %s", flag, u.name, quoted(Nearest(u.name, known)))
+	}
+	return mistake.Errorf("%s %q is not known; the nearest names are %s", flag, u.name, quoted(Nearest(u.name, known)))
+}
+
+func (l *Loader) resolve(typed, known []string, tables [][]int) (found []int, unknown []unknownName, err error) {
+	matches, err := l.find(typed, known, tables)
 	for i, m := range matches {
 		switch {
-		case m.Rule == names.Ambiguous:
-			return nil, mistake.Errorf("%s %q: the arm is unclear; add -5p or -3p, or give --aliases aliases.txt. The nearest names are %s", flag, typed[i], quoted(Nearest(typed[i], known)))
 		case len(m.Known) == 0:
-			return nil, mistake.Errorf("%s %q is not known; the nearest names are %s", flag, typed[i], quoted(Nearest(typed[i], known)))
+			unknown = append(unknown, unknownName{typed[i], m.Rule})
 		case isMiRNAOrSeed(typed[i]) || m.Rule != names.Exact:
 			logMatch(l, typed[i], m, known)
 		}
 		found = append(found, m.Known...)
 	}
 	slices.Sort(found)
-	return slices.Compact(found), nil
+	return slices.Compact(found), unknown, err
 }
 
 // Nearest returns the five known names that are most like name, best first.

@@ -107,6 +107,16 @@ func resultSources(paths []string, want Molecules, tables []resultTable) (source
 	return sources, nil
 }
 
+// IsList reports whether the value of a flag that also takes names is a file or a result folder to read them from.
+// A folder that an earlier run named after its miRNA is not.
+func IsList(want Molecules, value string) bool {
+	if _, err := os.Stat(value); err != nil || names.IsMiRNA(value) {
+		return value == "-"
+	}
+	_, err := resultSources([]string{value}, want, listTables)
+	return err == nil
+}
+
 // readSources reads the files side by side.
 func readSources[T any](l *Loader, sources []source, read func(*file, source) (T, error)) ([]T, error) {
 	paths := make([]string, len(sources))

@@ -3,8 +3,8 @@
 package match
 
 import (
+	"cmp"
 	"context"
-
 	"slices"
 
 	"mirgrid/jobs"
@@ -15,49 +15,69 @@ import (
 )
 
 // Analysis is the match job.
-var Analysis = jobs.Analysis{Name: "match", Version: 1, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "match", Version: 2, New: func() jobs.Job { return new(job) }}
 
 // Options are the flags of the command.
 type Options struct {
 	Diseases []string // paths
-	MiRNAs   []string // none means all
+	MiRNAs   []string // names or lists; none means all
+	Random   int
 }
 
 // Defaults returns the options of a command line with no flags.
-func Defaults() Options { return Options{} }
+func Defaults() Options { return Options{Random: literature.DefaultRandom} }
 
 type job struct {
 	Table        jobs.Input[*literature.Table] `json:"diseases"`
 	Associations int                           `json:"associations"`
+	// Diseases names all those of the tables, which are the terms of the two tests:
+	// of the papers on the leading disease, and of each disease's miRNAs.
+	Diseases jobs.Input[[]string] `json:"all_diseases"`
+	Papers   literature.Chance    `json:"papers,omitzero"`
+	Ties     literature.Chance    `json:"ties,omitzero"`
 }
 
 // Prepare reads the associations of the given miRNAs, or of all.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
-	table, err := literature.ReadDiseases(l, o.Diseases, o.MiRNAs)
+	if err := literature.CheckRandom(o.Random); err != nil {
+		return nil, err
+	}
+	whole, table, err := literature.ReadDiseases(l, o.Diseases, o.MiRNAs)
 	if err != nil {
 		return nil, err
 	}
-	cited := table.Only(func(a literature.Association) bool { return len(a.PMIDs) > 0 })
+	isCited := func(a literature.Association) bool { return len(a.PMIDs) > 0 }
+	whole, cited := whole.Only(isCited), table.Only(isCited)
 	if uncited := len(table.Associations) - len(cited.Associations); len(cited.Associations) == 0 {
 		return nil, mistake.Errorf("--diseases: none of the %s has a PMID, and the matching weighs them by their papers; "+
 			"name the column with --column pmid=NAME", report.Count(uncited, "association"))
 	} else if uncited > 0 {
 		l.Notef("--diseases: left out %s with no PMID", report.Count(uncited, "association"))
 	}
-	return &job{jobs.Attach(d, cited), len(cited.Associations)}, nil
+	return &job{
+		Table: jobs.Attach(d, cited), Associations: len(cited.Associations), Diseases: jobs.Attach(d, whole.Partners),
+		Papers: literature.NewChance(d, "papers", whole.PapersPool(cited.MiRNAs), o.Random),
+		Ties:   literature.NewChance(d, "diseases", whole.TiesPool(cited.MiRNAs), o.Random),
+	}, nil
 }
 
-// Plan has one shard: the whole of HMDD takes milliseconds.
+// Plan draws the random sets in shards. The matching takes milliseconds for the whole of HMDD, and is in the last stage.
 func (j *job) Plan() jobs.Output[jobs.Result] {
-	n := int64(j.Associations)
+	papers, ties, n := j.Papers.Define(), j.Ties.Define(), int64(j.Associations)
 	cost := jobs.Cost{Seconds: 6e-6 * float64(n), Memory: 32<<20 + 2000*n, Stored: 400 * n, Output: 400 * n}
-	return jobs.Define(jobs.Stage{Name: "match", Shards: 1, Needs: jobs.Needs(j.Table), Cost: cost},
+	return jobs.Define(jobs.Stage{Name: "match", Shards: 1, Needs: slices.Concat(jobs.Needs(j.Table, j.Diseases), papers.Needs(), ties.Needs()), Cost: cost},
 		func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) {
-			table, err := j.Table.Read(ctx, r)
-			if err != nil {
+			var table *literature.Table
+			var c chance
+			var errs [4]error
+			table, errs[0] = j.Table.Read(ctx, r)
+			c.diseases, errs[1] = j.Diseases.Read(ctx, r)
+			c.papers, errs[2] = papers.Read(ctx, r)
+			c.ties, errs[3] = ties.Read(ctx, r)
+			if err := cmp.Or(errs[:]...); err != nil {
 				return jobs.Result{}, err
 			}
-			return prioritise(ctx, table).result(), nil
+			return prioritise(ctx, table).result(c), nil
 		})
 }
 

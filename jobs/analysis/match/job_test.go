@@ -15,6 +15,7 @@ import (
 func run(t *testing.T, o Options) testkit.Outcome {
 	t.Helper()
 	var draft jobs.Draft
+	o.Random = Defaults().Random
 	job, err := Prepare(&draft, new(input.Loader), o)
 	if err != nil {
 		t.Fatal(err)
@@ -67,7 +68,7 @@ func TestMatchedAndAddedDiseases(t *testing.T) {
 func TestHMDDMatchings(t *testing.T) {
 	hmdd := []string{testkit.Shared(t, "data/disease/hmdd_v2.txt.gz")}
 	for want, mirnas := range map[int][]string{590: nil, 54: {"hsa-mir-125a", "hsa-mir-34a", "hsa-mir-21"}} {
-		outcome, weight, used := run(t, Options{hmdd, mirnas}), 0, map[string]bool{}
+		outcome, weight, used := run(t, Options{Diseases: hmdd, MiRNAs: mirnas}), 0, map[string]bool{}
 		for _, row := range outcome.Table("matching.tsv") {
 			weight += int(row.Float("weight"))
 			if used[row["mirna"]] || used[row["disease"]] || int(row.Float("weight")) != strings.Count(row["pmids"], ";")+1 {
@@ -87,9 +88,10 @@ func TestHMDDMatchings(t *testing.T) {
 func TestBadInputIsRefused(t *testing.T) {
 	for want, o := range map[string]Options{
 		"--diseases is needed":           {},
-		`nearest names are "hsa-mir-21"`: {diseaseTable(t, weighted{21, "A", 1}), []string{"hsa-mir-211"}},
+		`nearest names are "hsa-mir-21"`: {Diseases: diseaseTable(t, weighted{21, "A", 1}), MiRNAs: []string{"hsa-mir-211"}},
 		"has a PMID":                     {Diseases: []string{testkit.WriteFile(t, "d.tsv", "mirna\tdisease\nhsa-mir-1\tA\n")}},
 	} {
+		o.Random = Defaults().Random
 		if _, err := Prepare(new(jobs.Draft), new(input.Loader), o); !mistake.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want a user's error with %q", err, want)
 		}
@@ -98,7 +100,7 @@ func TestBadInputIsRefused(t *testing.T) {
 
 func TestANameWithoutALocusBringsItsLoci(t *testing.T) {
 	table := testkit.WriteFile(t, "hmdd.tsv", "mirna\tdisease\tpmid\nhsa-mir-29b\tA\t1000001\nhsa-mir-29b-1\tB\t1000002\nhsa-mir-29c\tC\t1000003\n")
-	rows := run(t, Options{[]string{table}, []string{"hsa-mir-29b"}}).Table("matching.tsv")
+	rows := run(t, Options{Diseases: []string{table}, MiRNAs: []string{"hsa-mir-29b"}}).Table("matching.tsv")
 	if len(rows) != 2 || rows[1]["mirna"] != "hsa-mir-29b-1" {
 		t.Errorf("the matching is %v", rows)
 	}

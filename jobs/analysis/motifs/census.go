@@ -79,23 +79,25 @@ func (g *graph) cliquesBelow(u, v int, scratch set) int64 {
 	return int64(simd.InnerEdges(scratch.below(v), g.Bits, g.words()))
 }
 
-// squaresAt returns the number of squares through each node of the first side of a
-// bipartite graph: two such nodes lie on one for each pair of common neighbours.
-func squaresAt(g *graph) []int64 {
-	nodes := g.Sides[0]
-	squares, near := make([]int64, len(nodes)), make(set, g.words())
-	for i, u := range nodes {
-		clear(near)
-		for between := range g.neighbours(u).members {
-			near.unite(g.neighbours(between))
-		}
-		for v := range near.members {
-			if v != u {
-				squares[i] += choose2(int64(g.neighbours(u).shared(g.neighbours(v))))
-			}
-		}
+// trianglesAt returns the number of triangles through a node.
+func (g *graph) trianglesAt(node int) (triangles int) {
+	for other := range g.neighbours(node).members {
+		triangles += g.neighbours(node).shared(g.neighbours(other))
 	}
-	return squares
+	return triangles / 2
+}
+
+// censusSteps estimates the work of a census, which intersects rows for pairs and for triangles. Some of the nodes stand for all.
+func censusSteps(g *graph) int64 {
+	const sampled = 200
+	var corners, wedges int64
+	stride := g.Nodes/sampled + 1
+	for node := stride / 2; node < g.Nodes; node += stride {
+		corners += int64(stride * g.trianglesAt(node))
+		wedges += int64(stride) * choose2(int64(g.neighbours(node).size()))
+	}
+	words := int64(g.words())
+	return 1000 + min(wedges, choose2(int64(g.Nodes)))*(2+words/2) + corners/3*(1+words/16)
 }
 
 func choose2(n int64) int64 { return n * (n - 1) / 2 }

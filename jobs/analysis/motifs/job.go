@@ -4,8 +4,6 @@ package motifs
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/knowledge/literature"
@@ -13,106 +11,115 @@ import (
 )
 
 // Analysis is the motifs job.
-var Analysis = jobs.Analysis{Name: "motifs", Version: 1, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "motifs", Version: 2, New: func() jobs.Job { return new(job) }}
 
 type job struct {
 	Table        jobs.Input[*literature.Table] `json:"diseases"`
 	Associations int                           `json:"associations"`
-	// Networks are the miRNA–disease graph and its projection.
-	Networks [2]null `json:"networks"`
+	Null         null                          `json:"null"`
 	// From and To are the ends of the paths to list, by node. No To means every disease.
 	From []int `json:"from,omitempty"`
 	To   []int `json:"to,omitempty"`
 }
 
-// null describes the random graphs of one network.
+// null describes the random graphs.
 type null struct {
-	Network string             `json:"network"`
-	Graph   jobs.Input[*graph] `json:"graph"`
-	Nodes   int                `json:"nodes"`
-	Random  int                `json:"random"`
-	Seed    uint64             `json:"seed"`
-	// Steps is the work for one random graph, in about a nanosecond each.
-	Steps int64 `json:"steps"`
+	Graph    jobs.Input[ties] `json:"graph"`
+	Diseases int              `json:"diseases"`
+	Edges    int              `json:"edges"`
+	Random   int              `json:"random"`
+	// Stride says that the projection of every so many is counted.
+	Stride int    `json:"stride"`
+	Seed   uint64 `json:"seed"`
+	// Steps is the work to make and count one random graph, and
+	// ProjectionSteps that to count its projection, in about a nanosecond each.
+	Steps           int64 `json:"steps"`
+	ProjectionSteps int64 `json:"projection_steps"`
 }
 
-func newNull(d *jobs.Draft, network string, g *graph, random int) null {
-	g = g.hubsFirst()
-	return null{network, jobs.Attach(d, g), g.Nodes, random, d.Seed, steps(g)}
-}
+// Counting a projection takes time by its triangles, which outgrow the rows. Where that
+// would take most of the time, it is done for fewer graphs: 100 give a Z-score to 7%.
+const (
+	mostStride     = 10
+	leastProjected = 100
+)
 
-// steps estimates the work of randomising and counting g: trades move about
-// every edge, and the census intersects rows for pairs and for triangles.
-func steps(g *graph) int64 {
-	var wedges, corners int64
-	for u, degree := range g.degrees() {
-		wedges += choose2(int64(degree))
-		for v := range g.neighbours(u).members {
-			if v < u {
-				corners += int64(g.neighbours(u).shared(g.neighbours(v)))
-			}
-		}
+func newNull(d *jobs.Draft, g ties, random int) null {
+	n := null{Graph: jobs.Attach(d, g), Diseases: g.Columns, Random: random, Seed: d.Seed}
+	for _, row := range g.Rows {
+		n.Edges += len(row)
 	}
-	nodes, words := int64(g.Nodes), int64(g.words())
-	return 1000 + rounds*(3*int64(g.edges())+nodes*(20+2*words)) + min(wedges, choose2(nodes))*(2+words/2) + corners/3*(1+words/8)
+	n.Steps = 10_000 + 230*int64(n.Edges) + 3*g.centredOnRows()[path3]
+	// A random projection may be far denser than the real one. The seed is fixed, so that --seed changes no stride.
+	sample := randomised(context.Background(), g, stat.Stream(0, "motifs", "cost"))
+	n.ProjectionSteps = censusSteps(sample.projection(sample.hubsFirst()))
+	n.Stride = max(1, min(int(n.ProjectionSteps/(2*n.Steps)), mostStride, random/leastProjected))
+	return n
 }
 
-// diseaseGraph numbers the diseases first, then the miRNAs.
-func diseaseGraph(t *literature.Table) *graph {
-	g := newGraph(len(t.Partners), len(t.MiRNAs))
-	for _, a := range t.Associations {
-		g.link(a.Partner, len(t.Partners)+a.MiRNA)
-	}
-	return g
+// randomCounts is what some random graphs gave.
+type randomCounts struct {
+	Graphs, Projections []counts
+	// Squares sums those at each disease.
+	Squares []int64
 }
 
-// Plan counts the random graphs of each network in shards, and then the real ones.
+// Plan counts the random graphs in shards, and then the real one.
 func (j *job) Plan() jobs.Output[jobs.Result] {
-	nulls := [2]jobs.Output[[]counts]{j.Networks[0].define(), j.Networks[1].define()}
-	n := int64(j.Associations)
+	random, n := j.Null.define(), int64(j.Associations)
 	cost := jobs.Cost{
-		Seconds: 1e-9 * float64(j.Networks[0].Steps+j.Networks[1].Steps+n*(3000+4*int64(j.Networks[1].Nodes))),
-		Memory:  j.Networks[0].memory() + 2000*n, Stored: 400 * n, Output: 400 * n,
+		Seconds: 1e-9 * float64(j.Null.Steps+j.Null.ProjectionSteps+n*(3000+4*int64(j.Null.Diseases))),
+		Memory:  j.Null.memory() + 2000*n, Stored: 400 * n, Output: 400 * n,
 	}
-	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: jobs.Needs(j.Table, nulls[0], nulls[1]), Cost: cost},
+	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: jobs.Needs(j.Table, random), Cost: cost},
 		func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) {
 			table, err := j.Table.Read(ctx, r)
 			if err != nil {
 				return jobs.Result{}, err
 			}
-			var random [2][]counts
-			for i, stage := range nulls {
-				shards, err := stage.ReadAll(ctx, r)
-				if err != nil {
-					return jobs.Result{}, err
-				}
-				random[i] = slices.Concat(shards...)
+			shards, err := random.ReadAll(ctx, r)
+			if err != nil {
+				return jobs.Result{}, err
 			}
-			return j.result(ctx, table, random), nil
+			all := randomCounts{Squares: make([]int64, j.Null.Diseases)}
+			for _, shard := range shards {
+				all.Graphs, all.Projections = append(all.Graphs, shard.Graphs...), append(all.Projections, shard.Projections...)
+				for d, squares := range shard.Squares {
+					all.Squares[d] += squares
+				}
+			}
+			return j.result(ctx, table, all), nil
 		})
 }
 
-// memory allows for a few copies of the matrix.
-func (n null) memory() int64 { return 32<<20 + int64(n.Nodes)*int64(n.Nodes)/2 }
+// memory allows for a few projections and copies of the edges.
+func (n null) memory() int64 {
+	return 32<<20 + int64(n.Diseases)*int64(n.Diseases)/2 + 100*int64(n.Edges)
+}
 
 // define returns the stage of the random graphs, or no stage if there are none.
-func (n null) define() (stage jobs.Output[[]counts]) {
+func (n null) define() (stage jobs.Output[randomCounts]) {
 	if n.Random == 0 {
 		return stage
 	}
-	cost := jobs.Cost{Seconds: 1e-9 * float64(n.Steps) * float64(n.Random), Memory: n.memory(), Stored: 40 * int64(n.Random)}
-	shards := jobs.ShardsFor(n.Random, cost.Seconds)
-	return jobs.Define(jobs.Stage{
-		Name: strings.ReplaceAll(n.Network, "-", "_"), Shards: shards, Needs: jobs.Needs(n.Graph), Params: n, Cost: cost,
-	}, func(ctx context.Context, r *jobs.Reader, shard int) (all []counts, err error) {
-		g, err := n.Graph.Read(ctx, r)
-		if err != nil {
-			return nil, err
-		}
-		span := jobs.Split(n.Random, shards, shard)
-		for i := span.Start; i < span.End && ctx.Err() == nil; i++ {
-			all = append(all, census(ctx, randomised(ctx, g, stat.Stream(n.Seed, "motifs", n.Network, i))))
-		}
-		return all, nil
-	})
+	seconds := 1e-9 * float64(n.Steps+n.ProjectionSteps/int64(n.Stride)) * float64(n.Random)
+	shards := jobs.ShardsFor(n.Random/n.Stride, seconds)
+	cost := jobs.Cost{Seconds: seconds, Memory: n.memory(), Stored: 80*int64(n.Random) + 5*int64(shards*n.Diseases)}
+	return jobs.Define(jobs.Stage{Name: "random", Shards: shards, Needs: jobs.Needs(n.Graph), Params: n, Cost: cost},
+		func(ctx context.Context, r *jobs.Reader, shard int) (randomCounts, error) {
+			actual, err := n.Graph.Read(ctx, r)
+			all, span := randomCounts{Squares: make([]int64, n.Diseases)}, jobs.Split(n.Random, shards, shard)
+			for i := span.Start; i < span.End && err == nil && ctx.Err() == nil; i++ {
+				g := randomised(ctx, actual, stat.Stream(n.Seed, "motifs", i))
+				at := g.shapesAt()
+				all.Graphs = append(all.Graphs, g.census(at))
+				for d := range at {
+					all.Squares[d] += at[d][square]
+				}
+				if i%n.Stride == 0 {
+					all.Projections = append(all.Projections, census(ctx, g.projection(g.hubsFirst())))
+				}
+			}
+			return all, err
+		})
 }

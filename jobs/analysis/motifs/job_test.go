@@ -43,7 +43,6 @@ func byMotif(outcome testkit.Outcome) map[string]testkit.Row {
 func TestSmallNetworkByHand(t *testing.T) {
 	outcome := run(t, 1, Options{Diseases: diseaseTable(t, smallRows), Random: 50, From: []string{"a"}})
 	for file, want := range map[string]string{
-		"diseases.tsv":  "disease squares mirnas neighbours|A 1 2 1|B 1 3 2|C 0 1 1|D 0 1 0|",
 		"distances.tsv": "distance pairs|1 2|2 1|NA 3|",
 		// By way of mir-2, which has a paper more than mir-1.
 		"paths.tsv": "from to steps step source target weight pmids|" +
@@ -55,11 +54,17 @@ func TestSmallNetworkByHand(t *testing.T) {
 			t.Errorf("%s is\n%s, want\n%s", file, got, want)
 		}
 	}
+	var diseases []string
+	for _, row := range outcome.Table("diseases.tsv") {
+		diseases = append(diseases, row["disease"]+row["squares"]+row["mirnas"]+row["neighbours"]+row["path3"]+row["star"]+row["path4"]+row["motifs"])
+	}
+	if want := []string{"A1213026", "B13261412", "C0111023", "D0100000"}; !slices.Equal(diseases, want) {
+		t.Errorf("the diseases are %v, want %v", diseases, want)
+	}
 	rows := byMotif(outcome)
 	for name, want := range map[string]string{
-		"mirna-disease path3":   "7 NA 3 " + fixedByDegrees,
-		"mirna-disease star":    "1 NA 0 " + fixedByDegrees,
-		"disease-disease path3": "1 NA NA the same in every random graph",
+		"mirna-disease path3": "7 NA 3 " + fixedByDegrees,
+		"mirna-disease star":  "1 NA 0 " + fixedByDegrees,
 	} {
 		if row := rows[name]; row["count"]+" "+row["z"]+" "+row["on_mirnas"]+" "+row["note"] != want {
 			t.Errorf("%s: %v, want %s", name, row, want)
@@ -111,7 +116,7 @@ func TestHMDDCounts(t *testing.T) {
 		}
 	}
 	// The mean and sd of graphs from igraph's rewire, with 20 to 100 swaps an edge.
-	for name, want := range map[string][2]float64{"mirna-disease square": {794900, 13000}, "disease-disease triangle": {787900, 850}} {
+	for name, want := range map[string][2]float64{"mirna-disease square": {794900, 13000}} {
 		if mean := rows[name].Float("mean"); math.Abs(mean-want[0]) > 1.5*want[1] {
 			t.Errorf("%s: the random graphs have %.0f, want %.0f ± %.0f", name, mean, want[0], want[1])
 		}

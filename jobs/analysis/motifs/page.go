@@ -11,8 +11,8 @@ import (
 	"mirgrid/jobs/report"
 )
 
-// notable is the |Z| above which a count is reported as unlike its null.
-const notable = 2
+// notable is the |Z| above which a count is reported as unlike its null. Of ten normal deviates, one passes it in 3% of runs.
+const notable = 3
 
 func (o *outcome) page() report.Page {
 	page := report.Page{
@@ -22,10 +22,10 @@ func (o *outcome) page() report.Page {
 			"and in its projection, which joins two diseases that share a miRNA (Nalluri et al. 2015).",
 		Citations: []string{literature.Dismira, literature.Dissertation},
 	}
-	if o.random > 0 {
-		page.Methods += fmt.Sprintf(" Each count was compared, as Z = (count − mean) / sd, with %s of that network with the same degrees, "+
-			"each made by %d rounds of Curveball trades (Carstens et al. 2018). The bipartite graph kept its two sides.",
-			report.Count(o.random, "random graph"), rounds)
+	if len(o.random.Graphs) > 0 {
+		page.Methods += fmt.Sprintf(" Each count was compared, as Z = (count − mean) / sd, with %s with the same sides and degrees, "+
+			"each made by %d rounds of Curveball trades (Carstens et al. 2018). The projection was compared with the projections of %s of them.",
+			report.Count(len(o.random.Graphs), "random bipartite graph"), 2*turns*roundsEachTurn, report.Comma(len(o.random.Projections)))
 		page.Citations = append(page.Citations, "Carstens CJ, Hamann M, Meyer U, Penschuck M, Tran H, Wagner D (2018). "+
 			"Parallel and I/O-efficient randomisation of massive networks using global Curveball trades. ESA 2018. doi:10.4230/LIPIcs.ESA.2018.11")
 	}
@@ -41,7 +41,7 @@ func (o *outcome) page() report.Page {
 func (o *outcome) findings() []string {
 	findings := []string{fmt.Sprintf("The graph ties %s to %s by %s; its projection on diseases has %s.",
 		report.Count(len(o.table.MiRNAs), "miRNA"), report.Count(len(o.table.Partners), "disease"),
-		report.Count(len(o.table.Associations), "association"), report.Count(o.networks[1].graph.edges(), "edge"))}
+		report.Count(len(o.table.Associations), "association"), report.Count(o.projection.edges(), "edge"))}
 	for _, m := range o.networks[0].motifs {
 		if m.shape != square {
 			continue
@@ -49,14 +49,17 @@ func (o *outcome) findings() []string {
 		text := "It has " + report.Count(int(m.count), "square") + " (two miRNAs that share two diseases)"
 		if m.note == "" {
 			text += fmt.Sprintf(", against %s ± %s at random: Z = %.1f", whole(m.mean), whole(m.sd), m.z)
+			if math.Abs(m.z) <= notable {
+				text += ", which is within chance"
+			}
 		}
 		findings = append(findings, text+". The degrees alone fix its counts of path3 and star, so those have no Z-score.")
 	}
-	if o.random > 0 {
+	if len(o.random.Graphs) > 0 {
 		findings = append(findings, o.networks[1].verdict())
 	}
 	if leaders := o.squares.Leaders(); leaders != "" {
-		findings = append(findings, "The diseases in most squares: "+leaders+".")
+		findings = append(findings, "The diseases in most squares, which mostly follow from their numbers of miRNAs: "+leaders+".")
 	}
 	if len(o.apart) > 1 {
 		text := "Two diseases are at most " + report.Count(len(o.apart)-1, "miRNA") + " apart"
@@ -102,9 +105,10 @@ func (n network) figures() (figures []report.Figure) {
 	for _, m := range n.motifs {
 		names, observed.Y = append(names, shapeNames[m.shape]), append(observed.Y, float64(m.count))
 		null.Y, null.Err = append(null.Y, m.mean), append(null.Err, m.sd)
-		if m.shape == square && m.note == "" && len(n.graph.Sides) == 2 {
+		if m.shape == square && m.note == "" && n.bipartite {
 			histogram := report.HistogramOf("Squares in random "+n.name+" graphs", "Squares", "Random graphs", m.random)
 			histogram.Markers = []report.Marker{{Label: "Observed", At: float64(m.count)}}
+			histogram.Lead = true
 			figures = append(figures, histogram)
 		}
 	}
@@ -121,15 +125,13 @@ func (o *outcome) associations() *report.Network {
 // those with the most miRNAs in common.
 func (o *outcome) sharedMiRNAs() *report.Network {
 	const most = 100_000
-	g, projection, names := o.networks[0].graph, o.networks[1].graph, o.table.Partners
+	projection, names := o.projection, o.table.Partners
 	each := func(visit func(a, b, shared int)) {
-		for a := range names {
-			for b := range projection.neighbours(a).members {
-				if a < b {
-					visit(a, b, g.neighbours(a).shared(g.neighbours(b)))
-				}
+		o.ties.eachColumn(func(b int, earlier, shared []int32) {
+			for _, a := range slices.Sorted(slices.Values(earlier)) {
+				visit(int(a), b, int(shared[a]))
 			}
-		}
+		})
 	}
 	byShared := make([]int, len(o.table.MiRNAs)+1)
 	each(func(_, _, shared int) { byShared[shared]++ })

@@ -20,7 +20,7 @@ const (
 // Options are the flags of the command.
 type Options struct {
 	Diseases []string // paths
-	MiRNAs   []string // none means all
+	MiRNAs   []string // names or lists; none means all
 	Random   int
 	From, To []string
 }
@@ -28,7 +28,7 @@ type Options struct {
 // Defaults returns the options of a command line with no flags.
 func Defaults() Options { return Options{Random: 1000} }
 
-// Prepare reads the associations and builds both networks.
+// Prepare reads the associations and sizes up the random graphs.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if o.Random < 0 || o.Random == 1 || o.Random > maxRandom {
 		return nil, mistake.Errorf("--random %d: give from 2 to %d random graphs, or 0 for the counts alone", o.Random, maxRandom)
@@ -36,7 +36,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if len(o.To) > 0 && len(o.From) == 0 {
 		return nil, mistake.Errorf("--to needs --from, the disease or miRNA at which the path starts")
 	}
-	table, err := literature.ReadDiseases(l, o.Diseases, o.MiRNAs)
+	_, table, err := literature.ReadDiseases(l, o.Diseases, o.MiRNAs)
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +48,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err := j.resolveEnds(l, o, table); err != nil {
 		return nil, err
 	}
-	g := diseaseGraph(table)
-	j.Networks = [2]null{newNull(d, "mirna-disease", g, o.Random), newNull(d, "disease-disease", g.projection(), o.Random)}
+	j.Null = newNull(d, diseaseTies(table), o.Random)
 	return j, nil
 }
 

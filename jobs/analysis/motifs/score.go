@@ -1,7 +1,6 @@
 package motifs
 
 import (
-	"context"
 	"math"
 
 	"gonum.org/v1/gonum/stat"
@@ -14,9 +13,9 @@ var shapeNames = [shapeCount]string{
 
 // network is one graph with its motifs scored.
 type network struct {
-	name   string
-	graph  *graph
-	motifs []motif
+	name      string
+	bipartite bool
+	motifs    []motif
 }
 
 // motif is one shape's count beside its counts in the random graphs.
@@ -31,10 +30,10 @@ type motif struct {
 
 const fixedByDegrees = "fixed by the degrees"
 
-// score counts the shapes that g's kind of graph can hold.
-func score(ctx context.Context, name string, g *graph, random []counts) network {
-	n, bipartite := network{name: name, graph: g}, len(g.Sides) == 2
-	for shape, count := range census(ctx, g.hubsFirst()) {
+// score compares the shapes that a kind of graph can hold with those of the random graphs.
+func score(name string, bipartite bool, observed counts, random []counts) network {
+	n := network{name: name, bipartite: bipartite}
+	for shape, count := range observed {
 		// Without triangles, any two or three neighbours of a node make a path3 or a star.
 		fixed := bipartite && (shape == path3 || shape == star)
 		if bipartite && !fixed && shape != path4 && shape != square {
@@ -59,20 +58,4 @@ func score(ctx context.Context, name string, g *graph, random []counts) network 
 		n.motifs = append(n.motifs, m)
 	}
 	return n
-}
-
-// onMiRNAs is how many of a bipartite graph's path3s or stars have a miRNA at
-// their centre. It is nil for other motifs.
-func (n network) onMiRNAs(m motif) any {
-	if m.note != fixedByDegrees {
-		return nil
-	}
-	choose, total := choose2, int64(0)
-	if m.shape == star {
-		choose = choose3
-	}
-	for _, mirna := range n.graph.Sides[1] {
-		total += choose(int64(n.graph.neighbours(mirna).size()))
-	}
-	return total
 }

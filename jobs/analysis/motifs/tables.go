@@ -7,13 +7,19 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/knowledge/literature"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/report"
 )
 
 // outcome is all that the tables and the page show.
 type outcome struct {
-	table    *literature.Table
-	random   int
+	table      *literature.Table
+	ties       ties
+	projection *graph
+	random     randomCounts
+	// shapes holds the motifs at each disease.
+	shapes []counts
+	// networks are the miRNA–disease graph and its projection.
 	networks [2]network
 	squares  literature.Ranking
 	// apart counts the pairs of diseases by the number of miRNAs on their shortest path.
@@ -21,10 +27,12 @@ type outcome struct {
 	unconnected int
 }
 
-func (j *job) result(ctx context.Context, table *literature.Table, random [2][]counts) (result jobs.Result) {
-	o, g, roads := outcome{table: table, random: len(random[0])}, diseaseGraph(table), newRoads(table)
-	for i, g := range []*graph{g, g.projection()} {
-		o.networks[i] = score(ctx, j.Networks[i].Network, g, random[i])
+func (j *job) result(ctx context.Context, table *literature.Table, random randomCounts) (result jobs.Result) {
+	g, roads := diseaseTies(table), newRoads(table)
+	o := outcome{table: table, ties: g, projection: g.projection(seq.Places(g.Columns)), random: random, shapes: g.shapesAt()}
+	o.networks = [2]network{
+		score("mirna-disease", true, g.census(o.shapes), random.Graphs),
+		score("disease-disease", false, census(ctx, g.projection(g.hubsFirst())), random.Projections),
 	}
 	diseases, distances := o.diseaseTable(), o.distanceTable(ctx, roads)
 	if ctx.Err() != nil {
@@ -40,23 +48,28 @@ func (j *job) result(ctx context.Context, table *literature.Table, random [2][]c
 		result.Page.Findings = append(result.Page.Findings, finding)
 	}
 	result.AddTable(table.DiseaseEvidence())
-	for _, network := range []*report.Network{o.associations(), o.sharedMiRNAs()} {
-		result.AddFile(network.Name, network.GraphML())
-		result.Page.Networks = append(result.Page.Networks, network.Strongest())
-	}
+	result.AddNetwork(o.associations())
+	result.AddNetwork(o.sharedMiRNAs())
 	return result
 }
 
 func (o *outcome) motifTable() *report.Table {
 	table := report.NewTable("motifs.tsv", "Induced subgraphs of three and four nodes, beside their mean and sd in the random graphs.",
-		"network", "motif", "count", "mean", "sd", "z", "on_mirnas", "note")
+		"network", "motif", "count", "mean", "sd", "z", "on_mirnas", "note", "random").Explain(
+		"z", "(count − mean) / sd. With ten motifs scored, take one beyond ±3 as unlike chance.",
+		"on_mirnas", "How many have a miRNA at their centre, and not a disease.",
+		"note", "Why there is no Z-score.", "random", "The number of random graphs that were counted.")
+	centred := o.ties.centredOnRows()
 	for _, n := range o.networks {
 		for _, m := range n.motifs {
-			var mean any = m.mean
+			var mean, onMiRNAs any = m.mean, nil
 			if m.sd == 0 {
 				mean = int64(m.mean) // in full, to be seen to equal the count
 			}
-			table.Add(n.name, shapeNames[m.shape], m.count, mean, m.sd, m.z, n.onMiRNAs(m), m.note)
+			if m.note == fixedByDegrees {
+				onMiRNAs = centred[m.shape]
+			}
+			table.Add(n.name, shapeNames[m.shape], m.count, mean, m.sd, m.z, onMiRNAs, m.note, len(m.random))
 		}
 	}
 	return table
@@ -64,16 +77,20 @@ func (o *outcome) motifTable() *report.Table {
 
 // diseaseTable also fills the ranking by squares.
 func (o *outcome) diseaseTable() *report.Table {
-	g, projection := o.networks[0].graph, o.networks[1].graph
-	squares, order := squaresAt(g), slices.Clone(g.Sides[0])
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(squares[b], squares[a]) })
-	table := report.NewTable("diseases.tsv",
-		"The squares (two miRNAs that share two diseases) at each disease, its miRNAs, and the diseases with which it shares one.",
-		"disease", "squares", "mirnas", "neighbours")
+	order, degrees := seq.Places(len(o.shapes)), o.ties.degrees()
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(o.shapes[b][square], o.shapes[a][square]) })
+	table := report.NewTable("diseases.tsv", "The motifs of the miRNA–disease graph that hold each disease, and its place in the projection.",
+		"disease", "squares", "mirnas", "neighbours", "expected_squares", "path3", "star", "path4", "motifs", "triangles").Explain(
+		"squares", "Its pairs of miRNAs that it shares with another disease.", "neighbours", "The diseases with which it shares a miRNA.",
+		"expected_squares", "Its mean number of squares in the random graphs.",
+		"path3", "The chains of three nodes that hold it.", "star", "The stars of four nodes that hold it.", "path4", "The chains of four nodes that hold it.",
+		"motifs", "The sum of squares, path3, star and path4.", "triangles", "The triangles of the projection that hold it.")
 	for _, d := range order {
-		table.Add(o.table.Partners[d], squares[d], g.neighbours(d).size(), projection.neighbours(d).size())
-		if squares[d] > 0 {
-			o.squares.Add(o.table.Partners[d], int(squares[d]))
+		at := o.shapes[d]
+		table.Add(o.table.Partners[d], at[square], degrees[d], o.projection.neighbours(d).size(), float64(o.random.Squares[d])/float64(len(o.random.Graphs)),
+			at[path3], at[star], at[path4], at[square]+at[path3]+at[star]+at[path4], o.projection.trianglesAt(d))
+		if at[square] > 0 {
+			o.squares.Add(o.table.Partners[d], int(at[square]))
 		}
 	}
 	return table
@@ -111,7 +128,7 @@ func (o *outcome) pathTable(ctx context.Context, all roads, from, to []int) (tab
 		"from", "to", "steps", "step", "source", "target", "weight", "pmids")
 	names := slices.Concat(o.table.Partners, o.table.MiRNAs)
 	if len(to) == 0 {
-		to = o.networks[0].graph.Sides[0]
+		to = seq.Places(len(o.table.Partners))
 	}
 	finding = "The ends of the path are the same."
 	for _, start := range from {

@@ -4,14 +4,16 @@
 package regulome
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/knowledge/literature"
 )
 
 // Analysis is the regulome job.
-var Analysis = jobs.Analysis{Name: "regulome", Version: 1, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "regulome", Version: 2, New: func() jobs.Job { return new(job) }}
 
 // job holds only the rows that answer the query, as finding them takes less
 // time than storing the tables would.
@@ -21,13 +23,18 @@ type job struct {
 	Names        []string           `json:"names"`
 	Answer       jobs.Input[answer] `json:"answer"`
 	Associations int                `json:"associations"`
+	// Diseases and Pathways test the miRNAs against random ones.
+	Diseases literature.Chance `json:"diseases,omitzero"`
+	Pathways literature.Chance `json:"pathways,omitzero"`
 }
 
 type answer struct {
 	// Start leads from the names asked about to miRNAs. It is nil if they are miRNAs.
 	Start *section
 	// Sections lead on from the miRNAs.
-	Sections []section
+	Sections []*section
+	// Diseases names all those of the tables, if they are tested.
+	Diseases []string
 	// Pathways and Circuits are nil unless their files were given.
 	Pathways *pathways
 	Circuits *circuits
@@ -41,26 +48,30 @@ type section struct {
 	Same []int
 	// Scale is that of the whole table.
 	Scale literature.Scale
+	// Experiments holds those of each association, if a table of chemicals gives them.
+	Experiments []experiments
 }
 
 // all returns the sections, the start first.
-func (a answer) all() []section {
+func (a answer) all() []*section {
 	if a.Start == nil {
 		return a.Sections
 	}
-	return append([]section{*a.Start}, a.Sections...)
+	return append([]*section{a.Start}, a.Sections...)
 }
 
-// Plan has one shard, which ranks and reports.
+// Plan draws the random sets in shards, and then ranks and reports.
 func (j *job) Plan() jobs.Output[jobs.Result] {
-	n := int64(j.Associations)
-	cost := jobs.Cost{Seconds: 6e-6 * float64(n), Memory: 32<<20 + 2000*n, Stored: 500 * n, Output: 500 * n}
-	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: jobs.Needs(j.Answer), Cost: cost},
+	diseases, pathways, n := j.Diseases.Define(), j.Pathways.Define(), int64(j.Associations)
+	cost := jobs.Cost{Seconds: 6e-6 * float64(n), Memory: 32<<20 + 2000*n + 8*j.Pathways.Size, Stored: 500 * n, Output: 500 * n}
+	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: slices.Concat(jobs.Needs(j.Answer), diseases.Needs(), pathways.Needs()), Cost: cost},
 		func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) {
 			a, err := j.Answer.Read(ctx, r)
-			if err != nil {
+			byDisease, diseaseErr := diseases.Read(ctx, r)
+			byPathway, pathwayErr := pathways.Read(ctx, r)
+			if err := cmp.Or(err, diseaseErr, pathwayErr); err != nil {
 				return jobs.Result{}, err
 			}
-			return j.result(a), nil
+			return j.result(a, byDisease, byPathway), nil
 		})
 }

@@ -21,6 +21,7 @@ func tables(t *testing.T, arrange func([]string)) Options {
 		return []string{testkit.WriteFile(t, "table.tsv", strings.ReplaceAll(header+"\n"+strings.Join(rows, "\n")+"\n", "|", "\t"))}
 	}
 	return Options{
+		Random: Defaults().Random,
 		Diseases: file("mirna|disease|pmid",
 			"hsa-mir-21|Glioma|1000001", "hsa-mir-21|Glioma|1000001", "hsa-mir-21|glioma |1000002", "HSA-MIR-21|Glioma|999999",
 			"hsa-mir-21|Asthma|1000003", "hsa-mir-155|Glioma|1000001", "hsa-mir-155|Glioma|1000004", "hsa-mir-155|Lupus, Systemic|1000005",
@@ -42,6 +43,7 @@ func asGiven([]string) {}
 func run(t *testing.T, o Options) testkit.Outcome {
 	t.Helper()
 	var draft jobs.Draft
+	o.Random = Defaults().Random
 	job, err := Prepare(&draft, new(input.Loader), o)
 	if err != nil {
 		t.Fatal(err)
@@ -113,9 +115,8 @@ func TestProfileScoresPathwaysAndCircuits(t *testing.T) {
 	for file, want := range map[string][2][]string{
 		// All chemicals weigh 1, so their sd is 0.
 		"chemicals.tsv": {{"z", "direction"}, {"NA down"}},
-		// Two targets of five genes are the set's two with a chance of 1/C(5,2).
-		"pathways.tsv": {{"name", "count", "size", "p", "q", "genes"}, {"first 2 2 0.1 0.2 PDCD4;PTEN"}},
-		"circuits.tsv": {{"tf", "gene", "role", "direction", "pmids"}, {"STAT3 PTEN regulator down 5000001"}},
+		"pathways.tsv":  {{"name", "count", "size", "genes"}, {"first 2 2 PDCD4;PTEN"}},
+		"circuits.tsv":  {{"tf", "gene", "role", "direction", "pmids"}, {"STAT3 PTEN regulator down 5000001"}},
 	} {
 		if got := columns(outcome.Table(file), want[0]...); !slices.Equal(got, want[1]) {
 			t.Errorf("%s is %q, want %q", file, got, want[1])
@@ -152,14 +153,14 @@ func TestBadQueriesAreRefused(t *testing.T) {
 	for want, ask := range map[string]func(*Options){
 		`nearest names are "Glioma"`:     func(o *Options) { o.Disease = []string{"Glyoma"} },
 		`nearest names are "Curcumin"`:   func(o *Options) { o.Chemical = []string{"curcumine"} },
-		`nearest names are "PTEN"`:       func(o *Options) { o.Gene = []string{"KRAS", "PTEN1"} },
-		`"hsa-mir-211" is not known`:     func(o *Options) { o.MiRNA = []string{"hsa-mir-21", "hsa-mir-211"} },
+		`nearest names are "PTEN"`:       func(o *Options) { o.Gene = []string{"PTEN1"} },
+		`"hsa-mir-211" is not known`:     func(o *Options) { o.MiRNA = []string{"hsa-mir-211"} },
 		`--mirna "" is not known`:        func(o *Options) { o.MiRNA = []string{""} },
 		"say what to look up":            func(*Options) {},
 		"--mirna and --gene":             func(o *Options) { o.MiRNA, o.Gene = []string{"hsa-mir-21"}, []string{"PTEN"} },
 		"--chemical needs --chemicals":   func(o *Options) { o.Chemical, o.Chemicals = []string{"Curcumin"}, nil },
 		"--gene-sets needs --targets":    func(o *Options) { o.MiRNA, o.Targets = []string{"hsa-mir-21"}, nil },
-		"--mirna needs a table to look ": func(o *Options) { *o = Options{MiRNA: []string{"hsa-mir-21"}} },
+		"--mirna needs a table to look ": func(o *Options) { *o = Options{Random: 100, MiRNA: []string{"hsa-mir-21"}} },
 	} {
 		o := tables(t, asGiven)
 		ask(&o)

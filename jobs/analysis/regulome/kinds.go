@@ -37,9 +37,11 @@ var kinds = [kindCount]struct {
 type library struct {
 	tables [kindCount]*literature.Table
 	// byFile holds, for each table, the places of each of its files' miRNAs.
-	byFile  [kindCount][][]int
-	tfGenes *input.Links
-	sets    []string // the paths of --gene-sets
+	byFile [kindCount][][]int
+	// partnersByFile holds those of their partners.
+	partnersByFile [kindCount][][]int
+	tfGenes        *input.Links
+	sets           []string // the paths of --gene-sets
 }
 
 // readLibrary reads the files side by side.
@@ -57,8 +59,9 @@ func readLibrary(l *input.Loader, paths [kindCount][]string, tfGenes, geneSets [
 			if err != nil {
 				return err
 			}
-			if lib.tables[k], lib.byFile[k] = literature.NewTable(links), links.SourcesByTable; k == tfs {
-				lib.tables[k], lib.byFile[k] = lib.tables[k].Transposed(), links.TargetsByTable
+			lib.tables[k], lib.byFile[k], lib.partnersByFile[k] = literature.NewTable(links), links.SourcesByTable, links.TargetsByTable
+			if k == tfs {
+				lib.tables[k], lib.byFile[k], lib.partnersByFile[k] = lib.tables[k].Transposed(), links.TargetsByTable, links.SourcesByTable
 			}
 			return nil
 		})

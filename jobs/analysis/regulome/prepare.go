@@ -1,6 +1,7 @@
 package regulome
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,17 +19,22 @@ type Options struct {
 	Diseases, Chemicals, Targets, TFMiRNA, TFGene, GeneSets []string
 	// The query: names of one of these kinds.
 	MiRNA, Gene, TF, Chemical, Disease []string
+	// Random is the number of random sets of miRNAs.
+	Random int
 }
 
 // Defaults returns the options of a command line with no flags.
-func Defaults() Options { return Options{} }
+func Defaults() Options { return Options{Random: literature.DefaultRandom} }
 
 // profile is the query about miRNAs. The others are named in kinds.
 const profile = "mirna"
 
 // Prepare reads the tables and finds the rows that answer the query.
 func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
-	j, from, err := o.question()
+	if err := literature.CheckRandom(o.Random); err != nil {
+		return nil, err
+	}
+	j, from, err := o.question(l)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +58,18 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	}
 	for _, s := range a.all() {
 		j.Associations += len(s.Table.Associations)
+		if s.Kind == chemicals {
+			s.Experiments = experimentsOf(l, paths[chemicals], s.Table)
+		}
+	}
+	// One miRNA is tied to a disease or is not, which is too little to test.
+	if s := a.section(diseases); s != nil {
+		if pool := lib.tables[diseases].TiesPool(s.Table.MiRNAs); len(pool.Asked) > 1 {
+			j.Diseases, a.Diseases = literature.NewChance(d, "diseases", pool, o.Random), lib.tables[diseases].Partners
+		}
+	}
+	if a.Pathways != nil {
+		j.Pathways = literature.NewChance(d, "pathways", a.Pathways.pool, o.Random)
 	}
 	j.Answer = jobs.Attach(d, a)
 	return j, nil
@@ -59,14 +77,21 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 
 // question returns a job with its query and names, and the table in which to
 // look them up unless they are miRNAs.
-func (o *Options) question() (j *job, from kind, err error) {
-	j = &job{Query: profile, Names: literature.Typed(o.MiRNA)}
+func (o *Options) question(l *input.Loader) (j *job, from kind, err error) {
+	var errs [3]error
+	o.MiRNA, errs[0] = literature.Named(l, input.MiRNAs, o.MiRNA)
+	o.TF, errs[1] = literature.Named(l, input.Genes, o.TF)
+	o.Gene, errs[2] = literature.Named(l, input.Genes, o.Gene)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, 0, err
+	}
+	j = &job{Query: profile, Names: o.MiRNA}
 	var asked []string
 	if len(o.MiRNA) > 0 {
 		asked = append(asked, "--mirna")
 	}
 	for k, names := range [kindCount][]string{
-		diseases: o.Disease, chemicals: o.Chemical, tfs: literature.Typed(o.TF), targets: literature.Typed(o.Gene),
+		diseases: o.Disease, chemicals: o.Chemical, tfs: o.TF, targets: o.Gene,
 	} {
 		if len(names) > 0 {
 			from, j.Query, j.Names = kind(k), kinds[k].query, seq.Distinct(names)

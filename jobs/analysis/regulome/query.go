@@ -11,7 +11,7 @@ import (
 	"mirgrid/jobs/mistake"
 )
 
-// profile looks the miRNAs up in every table. Each must be in one at least.
+// profile looks the miRNAs up in every table. One of them must be in one at least.
 func (lib *library) profile(l *input.Loader, mirnas []string) (a answer, err error) {
 	var known []string
 	unknown := slices.Clone(mirnas)
@@ -30,18 +30,18 @@ func (lib *library) profile(l *input.Loader, mirnas []string) (a answer, err err
 			}
 		}
 	}
-	for i, name := range unknown {
-		if name == mirnas[i] {
-			_, err := l.Resolve("--mirna", []string{name}, seq.Distinct(known))
-			return a, cmp.Or(err, mistake.Errorf("--mirna %q is in none of the tables", name))
-		}
+	unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == "" })
+	if !slices.ContainsFunc(a.Sections, func(s *section) bool { return len(s.Table.MiRNAs) > 0 }) {
+		_, err := l.Resolve("--mirna", mirnas[:1], seq.Distinct(known))
+		return a, cmp.Or(err, mistake.Errorf("--mirna %q is in none of the tables", mirnas[0]))
 	}
+	l.NoteItems("--mirna", "left out", "name", "that no table has", unknown)
 	if lib.tfGenes != nil {
 		if a.Circuits, err = findCircuits(l, lib.tfGenes, a.partners(tfs), a.partners(targets)); err != nil {
 			return a, err
 		}
 	}
-	a.Pathways, err = lib.pathways(l, a.partners(targets))
+	a.Pathways, err = lib.pathways(l, a.section(targets))
 	return a, err
 }
 
@@ -49,7 +49,7 @@ func (lib *library) profile(l *input.Loader, mirnas []string) (a answer, err err
 // to those miRNAs' partners in another.
 func (lib *library) indirect(l *input.Loader, from kind, names []string) (a answer, err error) {
 	table := lib.tables[from]
-	chosen, err := l.Resolve("--"+kinds[from].query, names, table.Partners)
+	chosen, err := l.ResolveKnown("--"+kinds[from].query, names, table.Partners, lib.partnersByFile[from]...)
 	if err != nil {
 		return a, err
 	}
@@ -68,7 +68,7 @@ func (lib *library) indirect(l *input.Loader, from kind, names []string) (a answ
 		if err != nil {
 			return a, err
 		}
-		a.Pathways, err = lib.pathways(l, s.Table.Partners)
+		a.Pathways, err = lib.pathways(l, s)
 		return a, err
 	}
 	return a, nil
@@ -76,13 +76,13 @@ func (lib *library) indirect(l *input.Loader, from kind, names []string) (a answ
 
 // follow returns the miRNAs' section of a table, and what each name matched
 // there. Matching nothing is no error: the section is then empty.
-func (lib *library) follow(l *input.Loader, source string, mirnas []string, k kind) (section, [][]int, error) {
+func (lib *library) follow(l *input.Loader, source string, mirnas []string, k kind) (*section, [][]int, error) {
 	table := lib.tables[k]
 	found, none := l.Match(source, mirnas, kinds[k].flag, table.MiRNAs, lib.byFile[k]...)
 	if none != nil {
 		// Find fails only for another reason, such as a bad --aliases file.
 		if _, err := l.Find(mirnas, table.MiRNAs); err != nil {
-			return section{}, nil, err
+			return nil, nil, err
 		}
 		l.Notef("%v", none)
 	}
@@ -96,7 +96,7 @@ func (lib *library) follow(l *input.Loader, source string, mirnas []string, k ki
 			}
 		}
 	}
-	s := section{Kind: k, Scale: table.Scale()}
+	s := &section{Kind: k, Scale: table.Scale()}
 	s.Table = table.Only(func(a literature.Association) bool { return same[a.MiRNA] >= 0 })
 	for _, name := range s.Table.MiRNAs {
 		place, _ := slices.BinarySearch(table.MiRNAs, name)
@@ -105,12 +105,20 @@ func (lib *library) follow(l *input.Loader, source string, mirnas []string, k ki
 	return s, found, nil
 }
 
-// partners returns the names in the answer's section of a kind.
-func (a answer) partners(k kind) []string {
+// section returns the section of a kind that leads on from the miRNAs, or nil.
+func (a answer) section(k kind) *section {
 	for _, s := range a.Sections {
 		if s.Kind == k {
-			return s.Table.Partners
+			return s
 		}
+	}
+	return nil
+}
+
+// partners returns the names in that section.
+func (a answer) partners(k kind) []string {
+	if s := a.section(k); s != nil {
+		return s.Table.Partners
 	}
 	return nil
 }

@@ -183,6 +183,16 @@ func WithSpecies(name, prefix string) string {
 	return name
 }
 
+// WithoutLocus returns one key for all the loci of a miRNA, however they are spelled. Other names are their own key.
+func WithoutLocus(name string) string {
+	m, ok := parseMiRNA(name)
+	if !ok {
+		return name
+	}
+	m.locus = ""
+	return m.species + " " + m.String()
+}
+
 // SpeciesPrefix returns the species prefix of a miRNA name, or "".
 func SpeciesPrefix(name string) string {
 	if all := members(name); len(all) > 0 {

@@ -6,46 +6,63 @@ import (
 
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 )
 
-// ReadDiseases reads the --diseases tables, and keeps the associations of the
-// miRNAs that were typed after --mirna, or all if none was.
-func ReadDiseases(l *input.Loader, paths, mirnas []string) (*Table, error) {
+// ReadDiseases reads the --diseases tables. It returns them whole, and cut
+// to the miRNAs of --mirna; without that flag the two are the same.
+func ReadDiseases(l *input.Loader, paths, mirnas []string) (whole, part *Table, err error) {
 	if len(paths) == 0 {
-		return nil, mistake.Errorf("--diseases is needed: a table of miRNAs, diseases and PMIDs, such as HMDD or miR2Disease")
+		return nil, nil, mistake.Errorf("--diseases is needed: a table of miRNAs, diseases and PMIDs, such as HMDD or miR2Disease")
 	}
-	mirnas = Typed(mirnas)
+	if mirnas, err = Named(l, input.MiRNAs, mirnas); err != nil {
+		return nil, nil, err
+	}
 	cohort.FollowSpecies(l, mirnas)
 	links, err := input.ReadDiseases(l, paths)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	table := NewTable(links)
+	whole = NewTable(links)
 	if len(mirnas) == 0 {
-		return table, nil
+		return whole, whole, nil
 	}
-	chosen, err := l.Resolve("--mirna", mirnas, table.MiRNAs, links.SourcesByTable...)
+	chosen, err := l.ResolveKnown("--mirna", mirnas, whole.MiRNAs, links.SourcesByTable...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	found := [][]int{chosen}
-	table.AddLoci(l, found)
-	return table.Only(func(a Association) bool { return Among(found[0], a.MiRNA) }), nil
+	whole.AddLoci(l, found)
+	return whole, whole.Only(func(a Association) bool { return Among(found[0], a.MiRNA) }), nil
 }
 
-// Typed returns the miRNAs or genes that a repeated flag names, sorted and
-// distinct. Commas separate them too, as they occur in no such name.
-func Typed(values []string) []string {
-	names := strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ';' || r == '\n' })
-	for i, name := range names {
-		names[i] = strings.TrimSpace(name)
+// Named returns the miRNAs or genes of a repeated flag, sorted and distinct. A value
+// is a list's file, a result folder, or names, between which commas may stand.
+func Named(l *input.Loader, want input.Molecules, values []string) (all []string, err error) {
+	var paths []string
+	for _, value := range values {
+		if input.IsList(want, value) {
+			paths = append(paths, value)
+			continue
+		}
+		for name := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
+			if name = strings.TrimSpace(name); name != "" {
+				all = append(all, name)
+			}
+		}
 	}
-	slices.Sort(names)
-	if names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" }); len(names) == 0 {
-		return values // to be refused as they were typed
+	if paths != nil {
+		listed, err := input.ReadListOf(l, want, paths...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, listed...)
 	}
-	return names
+	if all == nil {
+		return values, nil // to be refused as they were typed
+	}
+	return seq.Distinct(all), nil
 }
 
 // Among reports whether an ascending list holds the number.

@@ -18,10 +18,13 @@ const (
 // charted is the most bars in a ranking's figure.
 const charted = 20
 
+// WeightColumns explain the columns of a table of miRNAs and diseases.
+var WeightColumns = []string{"weight", "The number of papers.", "direction", "The miRNA's change in the disease, where the table gives one."}
+
 // DiseaseEvidence lists the associations of a table of diseases, with their papers.
 func (t *Table) DiseaseEvidence() *report.Table {
 	table := report.NewTable("associations.tsv", "The associations that the result rests on, and their papers.",
-		"mirna", "disease", "weight", "direction", "pmids")
+		"mirna", "disease", "weight", "direction", "pmids").Explain(WeightColumns...)
 	for _, a := range t.Associations {
 		table.Add(t.MiRNAs[a.MiRNA], t.Partners[a.Partner], len(a.PMIDs), a.Direction(), a.Papers())
 	}
