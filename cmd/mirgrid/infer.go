@@ -31,7 +31,7 @@ func inferCommand() *cobra.Command {
 	flags.StringArrayVar(&o.Regulators, "regulators", nil, "only the features in this `file` are sources")
 	flags.StringArrayVar(&o.TargetList, "target-list", nil, "only the features in this `file` are targets")
 	flags.StringVar(&o.Consensus, "consensus", o.Consensus, "`rule` that merges the ranks: borda or rank-product")
-	flags.Float64Var(&o.MinScore, "min-score", o.MinScore, "list edges with at least this consensus score")
+	flags.Float64Var(&o.MinScore, "min-score", o.MinScore, "list edges with at least this consensus score; left alone, about the best tenth by either rule")
 	flags.Float64Var(&o.MaxQ, "max-q", o.MaxQ, "list edges with at most this q; 1 for all")
 	flags.StringVar(&o.Sign, "sign", o.Sign, "list edges whose correlation has this `sign`: negative, positive or any")
 	flags.IntVar(&o.Top, "top", o.Top, "list at most this many edges; 0 for all")
@@ -40,7 +40,7 @@ func inferCommand() *cobra.Command {
 	matrixFlags(cmd, &o.Cohort)
 	studyFlags(cmd, &o.Cohort)
 	return jobCommand(cmd, infer.Analysis, func(d *jobs.Draft, l *input.Loader, args []string) (jobs.Job, error) {
-		o.Matrices, o.MaxQGiven = args, flags.Changed("max-q")
+		o.Matrices, o.MinScoreGiven, o.MaxQGiven = args, flags.Changed("min-score"), flags.Changed("max-q")
 		return infer.Prepare(d, l, o)
 	})
 }

@@ -53,6 +53,13 @@ func (j *Job) penalty(rank float64) float64 {
 	return rank - 1
 }
 
+// rankProductCut returns the rank-product score of the rank that has a given Borda
+// score, to two digits. Rank products fall so quickly that 0.9 would keep a handful of pairs.
+func rankProductCut(bordaScore float64, pairs int) float64 {
+	n := float64(max(pairs, 2))
+	return math.Floor(100*(1-math.Log(n-bordaScore*(n-1))/math.Log(n))) / 100
+}
+
 // merge returns the consensus score of each of a tile's pairs.
 func (e *ensemble) merge(ctx context.Context, r *jobs.Reader, t tile) ([]float32, error) {
 	ranked, err := e.rankings.Read(ctx, r, 0)

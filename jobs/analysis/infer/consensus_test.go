@@ -45,6 +45,13 @@ func TestConsensusMatchesAPlainSort(t *testing.T) {
 	}
 }
 
+func TestEitherRuleKeepsAboutATenthOfThePairs(t *testing.T) {
+	o := options(matrixFile(t, simulate(1, 40, 50, 1)), "pearson")
+	for _, o.Consensus = range []string{borda, rankProduct} {
+		near(t, "the edges by "+o.Consensus, float64(edgeCount(t, o)), 40*39/10, 12)
+	}
+}
+
 func TestAnOutsideRankingVotes(t *testing.T) {
 	const features, pairs = 6, 30
 	o := options(matrixFile(t, simulate(2, features, 20, 1)), "pearson")

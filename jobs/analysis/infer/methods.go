@@ -71,6 +71,7 @@ func planSpearman(e *ensemble, m *method) patches {
 	s := e.correlationScoring(measure.Spearman)
 	if e.resample == 0 {
 		s.needs, s.shared = e.ranks, e.Shape.ranksBytes()
+		s.layout = e.Shape.tiled(e.Shape.correlationSeconds() + e.gapSeconds())
 		s.build = func(ctx context.Context, r *jobs.Reader, _ dataset) (scorer, error) {
 			ranks, err := e.readRanks(ctx, r)
 			return ranks.Absolute, err

@@ -45,9 +45,10 @@ type Options struct {
 	Consensus string
 	MinScore  float64
 	MaxQ      float64
-	// MaxQGiven says that MaxQ is the user's own, which a study table cannot meet.
-	MaxQGiven bool
-	Sign      string
+	// These say that the user chose the value. Otherwise MinScore follows the rule
+	// of consensus, and MaxQ is dropped for a study table.
+	MinScoreGiven, MaxQGiven bool
+	Sign                     string
 	// Top is the most edges to list; 0 lists all.
 	Top            int
 	Bootstrap      int

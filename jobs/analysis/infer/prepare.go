@@ -33,6 +33,9 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (*Job, error) {
 		Reading: o.Cohort, Methods: chosen, Trees: o.Trees, Seed: d.Seed, Consensus: o.Consensus,
 		MinScore: o.MinScore, MaxQ: o.MaxQ, Sign: signs[o.Sign], Top: o.Top, Bootstrap: o.Bootstrap, Matrices: o.MethodMatrices,
 	}
+	if o.Consensus == rankProduct && !o.MinScoreGiven {
+		j.MinScore = rankProductCut(o.MinScore, j.Shape.pairs())
+	}
 	if c.Study {
 		if o.MaxQGiven && o.MaxQ < 1 || j.Sign != 0 {
 			return nil, mistake.Errorf("--max-q and --sign do not apply to a study table, whose correlations cannot be tested; use --min-score")

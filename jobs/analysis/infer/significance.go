@@ -45,6 +45,14 @@ func (j *Job) ranksStage() jobs.Output[[]byte] {
 	})
 }
 
+// gapSeconds is what a pair's ρ, or its test, costs in addition where values were imputed.
+func (j *Job) gapSeconds() float64 {
+	if j.Imputed {
+		return 5e-8 + 4e-10*float64(j.Shape.Samples)
+	}
+	return 0
+}
+
 // ranksBytes is the memory that readRanks takes.
 func (s shape) ranksBytes() int64 { return 3 * s.matrixBytes() }
 
@@ -98,7 +106,7 @@ type qValues = storage.Array[float64]
 // qStage counts the pairs of each tile by their level, and finds each level's q.
 func (e *ensemble) qStage() jobs.Output[qValues] {
 	spearman := e.scores[e.spearman]
-	tiles := defineTiles(e, "test", []any{e.Sign, e.Test}, 2, jobs.Cost{Memory: e.Shape.ranksBytes()}, []jobs.Source{spearman.stored, e.ranks},
+	tiles := defineTiles(e, "test", []any{e.Sign, e.Test}, 2+e.gapSeconds()/passSeconds, jobs.Cost{Memory: e.Shape.ranksBytes()}, []jobs.Source{spearman.stored, e.ranks},
 		func(ctx context.Context, r *jobs.Reader, t tile, _ int) (storage.Array[int64], error) {
 			test, err := e.newTester(ctx, r)
 			if err != nil {

@@ -42,7 +42,7 @@ func (w *rowWriter) findings(total tally, best []edge, graph report.Network) (fi
 	if passing > w.limit() {
 		add("--top cut the table to the best %s; consensus.npy has every score.", report.Comma(w.limit()))
 	}
-	if w.Consensus == rankProduct && w.MinScore > 0.5 {
+	if w.Consensus == rankProduct && w.MinScore > 0.75 {
 		add("Rank-product scores fall quickly: 0.5 is about rank √N. Lower --min-score to list more edges.")
 	}
 	return findings
