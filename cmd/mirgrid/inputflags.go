@@ -35,7 +35,7 @@ func tableFlags(cmd *cobra.Command, l *input.Loader) {
 	defer groupFlags(cmd, tableGroup)()
 	flags := cmd.Flags()
 	flags.StringVar(&l.Species, "species", "", "keep this `species` in tables that have several (default that of --mirna, else human)")
-	flags.StringVar(&l.Aliases, "aliases", "", "miRBase's aliases `file`, to match accessions and former names")
+	flags.StringVar(&l.Aliases, "aliases", "", "miRBase's aliases.txt, miRNA.dat or mature.fa `file`, to match accessions and former names")
 	flags.StringVar(&l.MiRBase, "mirbase", "", "miRBase's GFF3 `file`, to match precursors to their mature forms")
 	flags.StringVar(&l.Families, "families", "", "TargetScan's miR_Family_Info `file`, to match families to their members")
 	flags.StringArrayVar(&l.Columns, "column", nil, "name a column that is not found, as `[FILE:]ROLE=HEADER` or ROLE=NUMBER (repeatable)")

@@ -38,11 +38,15 @@ const (
 // MinGroup is the fewest samples from which a group's variance can be judged.
 const MinGroup = 2
 
-// groups returns each sample's group, from its cell in the contrast's column.
+// groups returns each sample's group, from its cell in the contrast's column. A
+// control named "others", where no cell says so, is every other value.
 func (c Contrast) groups(name string, cells []string) ([]float64, error) {
 	group := slices.Repeat([]float64{Neither}, len(cells))
 	for side, value := range []string{Control: c.Control, Case: c.Case} {
 		members := seq.Where(len(cells), func(i int) bool { return names.Fold(cells[i]) == names.Fold(value) })
+		if len(members) == 0 && side == Control && value == "others" {
+			members = seq.Where(len(cells), func(i int) bool { return cells[i] != "" && names.Fold(cells[i]) != names.Fold(c.Case) })
+		}
 		if len(members) < MinGroup {
 			return nil, mistake.Errorf("--contrast: column %q is %q in %d of the samples of %s, and a group needs at least %d; its values there are %s",
 				c.Column, value, len(members), name, MinGroup, tally(cells))

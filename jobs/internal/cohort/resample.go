@@ -52,12 +52,15 @@ func (d Design) Permute(random *rand.Rand) []int {
 	return order
 }
 
-// OnePerPatient returns the places of one sample of each patient, ascending: its first tumour, or else its first sample.
+// OnePerPatient returns the places of one sample of each patient, ascending: its
+// first that is no normal tissue. A patient with only normal tissue has none.
 func (c *Cohort) OnePerPatient() []int {
 	tissues, _ := tissuesOf(c.Samples, c.Sheet)
 	var chosen []int
 	for _, places := range c.byPatient(len(c.Samples)) {
-		chosen = append(chosen, places[max(0, slices.IndexFunc(places, func(i int) bool { return tissues != nil && tissues[i] == tumour }))])
+		if k := slices.IndexFunc(places, func(i int) bool { return tissues == nil || tissues[i] != normal }); k >= 0 {
+			chosen = append(chosen, places[k])
+		}
 	}
 	return seq.Distinct(chosen)
 }

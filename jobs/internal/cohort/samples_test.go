@@ -113,6 +113,12 @@ func TestPooledTissuesAreAdjustedFor(t *testing.T) {
 	}
 }
 
+func TestOthersAreEveryOtherValue(t *testing.T) {
+	if c, _ := mustStudy(t, func(o *cohort.Options) { o.Contrast, o.Patient = "litter:1:others", "none" }); c.Size(cohort.Case) != 4 || c.Size(cohort.Control) != 8 {
+		t.Errorf("the groups are %v", c.Group)
+	}
+}
+
 func TestLittersAreLabels(t *testing.T) {
 	if c, _ := mustStudy(t, func(o *cohort.Options) { o.Covariates = []string{"litter"} }); len(c.Terms()) != 3 {
 		t.Errorf("got %d terms", len(c.Terms()))
