@@ -10,6 +10,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"mirgrid/jobs/analysis"
+	"mirgrid/jobs/report"
 	"mirgrid/jobs/report/browsertest"
 	"mirgrid/jobs/testkit"
 )
@@ -77,6 +78,9 @@ func TestEveryReportInChromium(t *testing.T) {
 			if run.network {
 				checkNetworkSearch(t, tab)
 			}
+			if run.name == "infer" {
+				checkWeakestEdge(t, tab, testkit.ReadTable(t, filepath.Join(out, run.name, "edges.tsv")))
+			}
 			if name := "<b onmouseover=f()>x</b>"; run.name == "hostile" && !strings.Contains(tab.Text(".details"), name) {
 				t.Errorf("the network does not show %s as text", name)
 			}
@@ -109,6 +113,9 @@ func checkReportParts(t *testing.T, tab *browsertest.Tab, terminal string, figur
 			t.Errorf("the report has no %s", selector)
 		}
 	}
+	if warnings := tab.Text(".partial, .status, .table .bar"); strings.Contains(warnings, "partial") {
+		t.Errorf("the page does not hold the whole result: %s", warnings)
+	}
 	for _, finding := range tab.Texts("#findings li") {
 		if !strings.Contains(terminal, finding) {
 			t.Errorf("the terminal's summary lacks %q", finding)
@@ -119,6 +126,24 @@ func checkReportParts(t *testing.T, tab *browsertest.Tab, terminal string, figur
 	}
 	if slip := browsertest.Eval[string](tab, `document.querySelector("main").innerHTML.match(/.{0,60}(NaN|undefined|%!|<b ).{0,60}/)?.[0] ?? ""`); slip != "" {
 		t.Errorf("the report holds %q", slip)
+	}
+}
+
+// checkWeakestEdge asks about the last row, which a page that held only the first would lack.
+func checkWeakestEdge(t *testing.T, tab *browsertest.Tab, edges []testkit.Row) {
+	t.Helper()
+	node, neighbours := edges[len(edges)-1]["source"], map[string]bool{}
+	for _, edge := range edges {
+		switch node {
+		case edge["source"]:
+			neighbours[edge["target"]] = true
+		case edge["target"]:
+			neighbours[edge["source"]] = true
+		}
+	}
+	tab.Fill(".network .search", node)
+	if want := " " + report.Count(len(neighbours), "neighbour"); !strings.Contains(tab.Text(".details"), want) {
+		t.Errorf("%s has%s, but the page says %.200q", node, want, tab.Text(".details"))
 	}
 }
 

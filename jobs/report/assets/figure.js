@@ -46,8 +46,8 @@ function hasValues({ Series, Heat, Loops, Cohorts, Parts }) {
 function drawGrid({ Parts, room }) {
   const parts = Parts.filter(hasValues), [width, height, titleHeight] = [room < 540 ? Math.min(room, 320) : 270, 220, 20];
   const names = [...new Set(parts.flatMap((part) => part.Series.filter((series) => !series.Muted).map((series) => series.Name)))];
-  const across = Math.min(parts.length, Math.floor(room / width)), rowHeight = titleHeight + height + 12;
-  const svg = newDrawing(across * width, Math.ceil(parts.length / across) * rowHeight);
+  const rows = Math.ceil(parts.length / Math.floor(room / width)), across = Math.ceil(parts.length / rows), rowHeight = titleHeight + height + 12;
+  const svg = newDrawing(across * width, rows * rowHeight);
   parts.forEach((part, i) => {
     const g = svg.append("g").attr("transform", `translate(${(i % across) * width},${Math.floor(i / across) * rowHeight})`);
     addText(g, shorten(part.Title, 36), width / 2 + 12, 12).attr("font-weight", "bold");
