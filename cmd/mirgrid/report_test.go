@@ -23,7 +23,7 @@ var reportRuns = []struct {
 	network       bool
 }{
 	{"infer", "infer data/prepared/prostate-mirna.tsv.gz --methods pearson,spearman,clr", 2, true},
-	{"hostile", "infer inputs/hostile-names.tsv --methods pearson,spearman --min-score 0", 2, true},
+	{"hostile", "infer inputs/hostile-names.tsv --methods pearson,spearman --min-score 0 --max-q 1", 2, true},
 	{"studies", "infer data/disease/mir2dis.txt --methods pearson,clr", 2, true},
 	{"differential", "differential --mrna data/expression/thyroid_paired/genes.csv.gz --samples data/expression/thyroid_paired/samples.csv" +
 		" --contrast disease:PTC:NTH --gene-sets data/pathways/c2.cp.kegg.v2022.1.Hs.symbols.gmt", 5, false},
