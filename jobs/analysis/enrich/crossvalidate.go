@@ -56,9 +56,9 @@ func (d *design) problems(signature []int) (whole *elasticNet, trained []*elasti
 	}
 	members := float64(len(signature))
 	for fold, c := range d.folds {
-		trained = append(trained, newElasticNet(c, members-held[fold], floats.SubTo(cells, total, heldSums[fold])))
+		trained = append(trained, newElasticNet(c, d.alpha, members-held[fold], floats.SubTo(cells, total, heldSums[fold])))
 	}
-	return newElasticNet(d.whole, members, total), trained
+	return newElasticNet(d.whole, d.alpha, members, total), trained
 }
 
 // crossValidate walks glmnet's path, and returns the solutions on all genes too.

@@ -10,6 +10,7 @@ import (
 // design is all of the regression that does not depend on the signature.
 type design struct {
 	matrix *contextMatrix
+	alpha  float64
 	foldOf []int // by gene; nil without cross-validation
 	whole  *columns
 	folds  []*columns // each without one fold's genes
@@ -25,8 +26,8 @@ type columns struct {
 }
 
 // newDesign takes each fold's sums once; a training set's are the total less those.
-func newDesign(ctx context.Context, matrix *contextMatrix, foldOf []int, folds int) (*design, error) {
-	d := &design{matrix: matrix, foldOf: foldOf, whole: newColumns(matrix.families)}
+func newDesign(ctx context.Context, matrix *contextMatrix, alpha float64, foldOf []int, folds int) (*design, error) {
+	d := &design{matrix: matrix, alpha: alpha, foldOf: foldOf, whole: newColumns(matrix.families)}
 	members := make([][]int, folds)
 	for gene, fold := range foldOf {
 		members[fold] = append(members[fold], gene)

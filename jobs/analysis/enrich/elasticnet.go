@@ -8,9 +8,6 @@ import (
 	"mirgrid/jobs/internal/simd"
 )
 
-// alpha is the lasso's share of the penalty.
-const alpha = 0.6
-
 // A descent stops when no standardised coefficient would move further than this.
 const (
 	pathTolerance  = 2e-5 // glmnet's default is 3e-4
@@ -27,6 +24,7 @@ const (
 // The last divisor is glmnet's: it scales y and λ by sd(y) before it fits.
 type elasticNet struct {
 	*columns
+	alpha      float64 // the lasso's share of the penalty
 	meanY, sdY float64
 	covariance []float64 // c
 	b          []float64
@@ -36,8 +34,8 @@ type elasticNet struct {
 }
 
 // newElasticNet takes the number of genes in the signature and the sum of their rows.
-func newElasticNet(c *columns, members float64, sums []float64) *elasticNet {
-	e := &elasticNet{columns: c, meanY: members / c.genes, covariance: make([]float64, len(sums))}
+func newElasticNet(c *columns, alpha, members float64, sums []float64) *elasticNet {
+	e := &elasticNet{columns: c, alpha: alpha, meanY: members / c.genes, covariance: make([]float64, len(sums))}
 	e.sdY = math.Sqrt(e.meanY * (1 - e.meanY))
 	for j, sd := range c.sd {
 		if sd > 0 && e.sdY > 0 {
@@ -51,7 +49,7 @@ func newElasticNet(c *columns, members float64, sums []float64) *elasticNet {
 
 // largestLambda is the least λ at which every coefficient is 0.
 func (e *elasticNet) largestLambda() float64 {
-	return max(slices.Max(e.covariance), -slices.Min(e.covariance)) / alpha
+	return max(slices.Max(e.covariance), -slices.Min(e.covariance)) / e.alpha
 }
 
 // descend moves b to the minimum at lambda. A move costs a whole row of G and a
@@ -61,7 +59,7 @@ func (e *elasticNet) descend(ctx context.Context, lambda, tolerance float64) {
 		return
 	}
 	// The margin keeps rounding from letting a family in at largestLambda.
-	threshold, shrink := lambda*alpha*(1+1e-12), 1/(1+lambda*(1-alpha)/e.sdY)
+	threshold, shrink := lambda*e.alpha*(1+1e-12), 1/(1+lambda*(1-e.alpha)/e.sdY)
 	b, gradient, least := e.b, e.gradient[:len(e.b)], tolerance*e.sdY
 	for sweep, moved := 0, true; moved && sweep < mostSweeps && ctx.Err() == nil; sweep++ {
 		moved = false

@@ -1,9 +1,13 @@
 package enrich
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
 
@@ -13,32 +17,70 @@ func (o outcome) figures(explained []int) (figures []report.Figure) {
 	if len(explained) > 0 {
 		lead = explained[0]
 	}
-	if f := o.fits[lead]; len(f.Terms) > 0 && f.Terms[0].Coefficient > 0 {
+	switch f := o.fits[lead]; {
+	case len(f.Terms) > 0 && o.job.Ranked:
+		figures = append(figures, o.foldChangeCurves(lead), o.scoreBars(lead))
+	case len(f.Terms) > 0 && f.Terms[0].Coefficient > 0:
 		figures = append(figures, o.coefficientBars(lead))
 	}
-	if o.job.Lambda == 0 {
+	if len(figures) > 0 {
+		figures[0].Lead = true
+	}
+	if len(o.fits[lead].Curve.Lambda) > 0 {
 		figures = append(figures, o.errorCurve(lead))
 	}
-	if len(explained) > 0 {
+	if len(explained) > 0 && len(o.fits) > 1 {
 		figures = append(figures, o.heatMap(explained))
 	}
 	return figures
 }
 
-func (o outcome) coefficientBars(signature int) report.Figure {
-	const bars = 15
+// bars draws a value of a signature's first terms, and marks those that are supported.
+func (o outcome) bars(signature int, terms []term, label string, value func(term) float64) report.Figure {
+	const most = 15
 	var names []string
-	var coefficients report.Series
-	for _, t := range o.fits[signature].Terms {
-		if t.Coefficient > 0 && len(names) < bars {
-			name := o.Families[t.Family].label()
-			if t.supported() {
-				name = "* " + name
-			}
-			names, coefficients.Y = append(names, name), append(coefficients.Y, t.Standardised)
+	var values report.Series
+	for _, t := range terms[:min(most, len(terms))] {
+		name := o.label(t)
+		if t.Supported {
+			name = "* " + name
 		}
+		names, values.Y = append(names, name), append(values.Y, value(t))
 	}
-	figure := report.Bars("Leading miRNAs: "+o.signatures[signature].Name, "Standardised coefficient", names, coefficients)
+	return report.Bars("Leading miRNAs: "+o.signatures[signature].Name, label, names, values)
+}
+
+func (o outcome) scoreBars(signature int) report.Figure {
+	figure := o.bars(signature, o.fits[signature].Terms, "z", func(t term) float64 { return t.Z })
+	figure.Caption = "z is negative where the targets fall. * marks q ≤ 0.05."
+	return figure
+}
+
+// foldChangeCurves compares the first family's targets with the other genes.
+func (o outcome) foldChangeCurves(signature int) report.Figure {
+	s, first := o.signatures[signature], o.fits[signature].Terms[0]
+	targets := seq.Where(len(s.Genes), func(i int) bool { return o.Families[first.Family].Targets.Has(int32(s.Genes[i])) })
+	others := cumulative("Other genes", seq.Without(s.LogFC, targets))
+	others.Muted = true
+	figure := report.Lines("Targets of "+o.label(first)+": "+s.Name, "log₂ fold change", "Cumulative share of genes",
+		others, cumulative("Targets", seq.Pick(s.LogFC, targets)))
+	figure.Note = fmt.Sprintf("z = %.1f, q = %.2g", first.Z, first.Q)
+	figure.Caption = "The curve of the targets lies to the left where they fall. Each curve leaves out the 1% of genes at either end."
+	return figure
+}
+
+func cumulative(name string, values []float64) report.Series {
+	curve := report.Series{Name: name}
+	slices.Sort(values)
+	for percent := 1.0; percent < 100 && len(values) > 0; percent++ {
+		curve.X, curve.Y = append(curve.X, stat.Quantile(values, percent/100)), append(curve.Y, percent/100)
+	}
+	return curve
+}
+
+func (o outcome) coefficientBars(signature int) report.Figure {
+	positive := slices.DeleteFunc(slices.Clone(o.fits[signature].Terms), func(t term) bool { return t.Coefficient < 0 })
+	figure := o.bars(signature, positive, "Standardised coefficient", func(t term) float64 { return t.Standardised })
 	figure.Caption = "* marks q ≤ 0.05 for the overlap of direct targets. Without it, a coefficient is no evidence."
 	return figure
 }
@@ -66,7 +108,7 @@ func (o outcome) heatMap(explained []int) report.Figure {
 	for rank := range side {
 		for _, t := range terms {
 			if rank < len(t) && len(families) < side && !slices.Contains(families, t[rank].Family) {
-				families, columns = append(families, t[rank].Family), append(columns, o.Families[t[rank].Family].label())
+				families, columns = append(families, t[rank].Family), append(columns, o.label(t[rank]))
 			}
 		}
 	}
@@ -85,17 +127,20 @@ func (o outcome) heatMap(explained []int) report.Figure {
 
 // network joins the supported miRNAs to their signatures or, for a single
 // signature, to their targets in it.
-func (o outcome) network() report.Network {
+func (o outcome) network(explained []int) report.Network {
 	network := report.Network{
 		Name: "enrichment.graphml", Title: "Supported miRNAs and their signatures", ScoreLabel: "Standardised coefficient",
 	}
 	link := func(t term, target, kind string, sign int) {
-		source := o.Families[t.Family].label()
+		source := o.label(t)
 		network.Nodes = append(network.Nodes, report.Node{Name: source, Kind: "miRNA"}, report.Node{Name: target, Kind: kind})
-		network.Edges = append(network.Edges, report.Edge{Source: source, Target: target, Score: t.Standardised, Sign: sign, Directed: true})
+		network.Edges = append(network.Edges, report.Edge{Source: source, Target: target, Score: math.Abs(t.Standardised), Sign: sign, Directed: true})
+		if len(network.Leaders) < 10 && !slices.Contains(network.Leaders, source) {
+			network.Leaders = append(network.Leaders, source)
+		}
 	}
-	for i, f := range o.fits {
-		for _, t := range f.supported() {
+	for _, i := range explained {
+		for _, t := range o.fits[i].supported() {
 			if len(o.fits) > 1 {
 				link(t, o.signatures[i].Name, "signature", 0)
 				continue

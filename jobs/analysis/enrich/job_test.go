@@ -1,6 +1,7 @@
 package enrich
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -19,6 +20,7 @@ import (
 func run(t *testing.T, o Options) testkit.Outcome {
 	t.Helper()
 	d := &jobs.Draft{Seed: 1}
+	o.Alpha = cmp.Or(o.Alpha, Defaults().Alpha)
 	job, err := Prepare(d, new(input.Loader), o)
 	if err != nil {
 		t.Fatal(err)
@@ -91,6 +93,7 @@ func TestRefusesBadInput(t *testing.T) {
 	targets, list := file(t, "targets.tsv", targetLines()), file(t, "down.txt", genes(0, 30, 1))
 	for want, o := range map[string]Options{
 		"--targets is needed":        {Signatures: list},
+		"--alpha is 1.5":             {Signatures: list, Targets: targets, Alpha: 1.5},
 		"--lambda is 0":              {Signatures: list, Targets: targets, Lambda: new(0.0)},
 		"--lambda is NaN":            {Signatures: list, Targets: targets, Lambda: new(math.NaN())},
 		"they look like miRNAs":      {Signatures: file(t, "m.txt", []string{"hsa-miR-21-5p", "hsa-miR-206"}), Targets: targets},
@@ -98,6 +101,7 @@ func TestRefusesBadInput(t *testing.T) {
 		"every gene of --background": {Signatures: list, Targets: targets, Background: list},
 		"--ppi: 0 of 2":              {Signatures: list, Targets: targets, PPI: file(t, "ppi.tsv", []string{"gene1\tgene2", "TP53\tMDM2"})},
 	} {
+		o.Alpha = cmp.Or(o.Alpha, Defaults().Alpha)
 		if _, err := Prepare(&jobs.Draft{}, new(input.Loader), o); !mistake.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -175,8 +179,11 @@ func TestRanksEachTransfectedFamilyFirst(t *testing.T) {
 	}
 	right := 0
 	for _, row := range run(t, o).Table("enrichment.tsv") {
-		if row["rank"] == "1" && seeds[row["mirna"]] == seeds[row["signature"]] {
+		if row["rank"] == "1" && row["supported"] == "TRUE" && seeds[row["mirna"]] == seeds[row["signature"]] {
 			right++
+		}
+		if row["signature"] == "HeLa:lsy-6" && row["supported"] == "TRUE" {
+			t.Errorf("the worm's miRNA is explained by %s", row["mirna"])
 		}
 	}
 	if right != 28 {

@@ -30,7 +30,7 @@ func testDesign(t *testing.T, genes int, targets [][]int, interactions []int32) 
 	for gene := range foldOf {
 		foldOf[gene] = gene % folds
 	}
-	d, err := newDesign(t.Context(), newContextMatrix(genes, targets, partners(genes, interactions...)), foldOf, folds)
+	d, err := newDesign(t.Context(), newContextMatrix(genes, targets, partners(genes, interactions...)), Defaults().Alpha, foldOf, folds)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +100,8 @@ func TestSolutionsAreOptimal(t *testing.T) {
 			interactions = append(interactions, int32(gene), int32(gene+1+random.IntN(genes/2)))
 		}
 		d := testDesign(t, genes, randomTargets(random, genes, families, 30), interactions)
-		signature := random.Perm(genes)[:20]
+		signature, alpha := random.Perm(genes)[:20], []float64{0.6, 1, 0.1}[seed%3]
+		d.alpha = alpha
 		net, lambda, _ := d.regress(t.Context(), signature, 0.001+0.02*random.Float64())
 
 		rows, residuals := simd.Rows[float64](genes, families), make([]float64, genes)

@@ -2,12 +2,8 @@ package enrich
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/seq"
@@ -15,25 +11,19 @@ import (
 	"mirgrid/jobs/report"
 )
 
-// mostQ is the false discovery rate up to which a miRNA is named.
-const mostQ = 0.05
-
-// supported says whether the overlap bears the coefficient out. A coefficient
-// alone is no evidence: a list of unrelated genes gets dozens.
-func (t term) supported() bool { return t.Coefficient > 0 && t.Q <= mostQ }
-
 func (f fit) supported() []term {
-	return slices.DeleteFunc(slices.Clone(f.Terms), func(t term) bool { return !t.supported() })
+	return slices.DeleteFunc(slices.Clone(f.Terms), func(t term) bool { return !t.Supported })
 }
 
-func (f family) name() string { return strings.Join(f.MiRNAs, "/") }
-
-// label is a name that fits a sentence or an axis.
-func (f family) label() string {
-	if len(f.MiRNAs) > 2 {
-		return record.AndMore(f.MiRNAs, 1, "/")
+// direction says which way the targets moved. A list does not show that.
+func (t term) direction() any {
+	switch {
+	case t.Z < 0:
+		return "down"
+	case t.Z > 0:
+		return "up"
 	}
-	return f.name()
+	return nil
 }
 
 // outcome is a finished job, with a fit for each signature.
@@ -44,18 +34,24 @@ type outcome struct {
 	fits       []fit
 }
 
+// label is a name for a term's family that fits a sentence or an axis.
+func (o outcome) label(t term) string {
+	mirnas := o.Families[t.Family].MiRNAs
+	if len(mirnas) > 2 {
+		return record.AndMore(mirnas, 1, "/")
+	}
+	return strings.Join(mirnas, "/")
+}
+
 func (o outcome) result() (result jobs.Result) {
 	explained := o.explained()
-	result.Page = report.Page{
-		Title: "miRNA enrichment", Findings: o.findings(explained), Methods: o.methods(),
-		Citations: citations, Figures: o.figures(explained),
-	}
+	result.Page = report.Page{Title: "miRNA enrichment", Findings: o.findings(explained), Figures: o.figures(explained)}
+	result.Page.Methods, result.Page.Citations = o.methods()
 	result.AddTable(o.enrichmentTable())
 	result.AddTable(o.signatureTable())
 	result.AddFile("mirnas.txt", o.miRNAList())
-	if network := o.network(); len(network.Edges) > 0 {
-		result.AddFile(network.Name, network.GraphML())
-		result.Page.Networks = append(result.Page.Networks, network.Strongest())
+	if network := o.network(explained); len(network.Edges) > 0 {
+		result.AddNetwork(&network)
 	}
 	return result
 }
@@ -65,133 +61,80 @@ func (o outcome) result() (result jobs.Result) {
 func (o outcome) explained() (signatures []int) {
 	p := make([]float64, len(o.fits))
 	for i, f := range o.fits {
-		if first := slices.IndexFunc(f.Terms, term.supported); first >= 0 {
-			signatures, p[i] = append(signatures, i), f.Terms[first].P
+		if supported := f.supported(); len(supported) > 0 {
+			signatures, p[i] = append(signatures, i), supported[0].P
 		}
 	}
 	slices.SortStableFunc(signatures, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
 	return signatures
 }
 
+// The meanings of enrichment.tsv's columns.
+var (
+	listColumns = []string{
+		"coefficient", "How much being a target raises a gene's chance of being in the signature.",
+		"standardised", "The coefficient in standard deviations, by which the miRNAs are ranked.",
+		"p", "The chance of so large an overlap among genes that as many miRNAs target.",
+		"q", "The false discovery rate among the signature's miRNAs.",
+		"supported", "The coefficient is positive and q is at most 0.05.",
+		"overlap", "The targets in the signature.",
+		"direction", "Only a whole table of changes has one.", "z", "Only a whole table of changes has one.",
+	}
+	tableColumns = []string{
+		"coefficient", "The shift of a target with an average site, in standard deviations of the changes.",
+		"standardised", "The correlation of the sites with the changes, given the supported miRNAs above it.",
+		"p", "The chance of so large a z, either way.",
+		"q", "p times the number of miRNAs (Bonferroni).",
+		"supported", "q is at most 0.05.",
+		"overlap", "The targets among the tenth of the genes that moved furthest in their direction.",
+		"direction", "Whether the targets go down, as when the miRNA is added, or up, as when it is lost.",
+		"z", "The targets' shift beside that of other miRNAs' targets; negative where they fall.",
+	}
+)
+
 func (o outcome) enrichmentTable() *report.Table {
-	table := report.NewTable("enrichment.tsv",
-		"Each family with a coefficient. Trust those that are supported: a positive coefficient, and q ≤ 0.05 for the overlap of direct targets.",
-		"signature", "rank", "mirna", "coefficient", "standardised", "p", "q", "supported", "overlap", "targets", "genes")
+	table := report.NewTable("enrichment.tsv", "The miRNAs of each signature, the strongest first. Trust those that are supported.",
+		"signature", "rank", "mirna", "coefficient", "standardised", "p", "q", "supported", "overlap", "targets", "genes", "expected", "direction", "z")
+	meanings := listColumns
+	if o.job.Ranked {
+		meanings = tableColumns
+	}
+	table.Explain(meanings...).Explain("mirna", "miRNAs with exactly the same targets share a row.",
+		"targets", "Its targets among the genes that were tested.", "genes", "The targets that overlap counts.", "expected", "The overlap that chance would give.")
 	for i, f := range o.fits {
 		for rank, t := range f.Terms {
-			genes := seq.Pick(o.Genes, t.Genes)
-			table.Add(o.signatures[i].Name, rank+1, o.Families[t.Family].name(), t.Coefficient, t.Standardised, t.P, t.Q,
-				t.supported(), len(genes), len(o.Families[t.Family].Targets), genes)
+			table.Add(o.signatures[i].Name, rank+1, strings.Join(o.Families[t.Family].MiRNAs, "/"), t.Coefficient, t.Standardised, t.P, t.Q,
+				t.Supported, len(t.Genes), t.Targets, seq.Pick(o.Genes, t.Genes), t.Expected, t.direction(), t.Z)
 		}
 	}
 	return table
 }
 
 func (o outcome) signatureTable() *report.Table {
-	table := report.NewTable("signatures.tsv",
-		"Each signature: its genes, those that were used, and the share of variance explained in held-out genes.",
-		"signature", "listed", "used", "lambda", "explained", "families", "supported")
+	table := report.NewTable("signatures.tsv", "Each signature, with its counts of genes and of miRNAs.",
+		"signature", "listed", "used", "lambda", "explained", "families", "supported", "description").Explain(
+		"listed", "Its genes.", "used", "Those that are in the background.", "lambda", "The penalty of a list's regression.",
+		"explained", "The share of a list's variance that is explained in held-out genes.",
+		"families", "Its rows in enrichment.tsv.", "supported", "Those that are supported.")
 	for i, f := range o.fits {
-		if o.job.Lambda > 0 {
-			f.Explained = math.NaN()
-		}
 		s := o.signatures[i]
-		table.Add(s.Name, s.Listed, len(s.Genes), f.Lambda, f.Explained, len(f.Terms), len(f.supported()))
+		table.Add(s.Name, s.Listed, len(s.Genes), f.Lambda, f.Explained, len(f.Terms), len(f.supported()), s.Description)
 	}
 	return table
 }
 
-// miRNAList has the supported miRNAs of all signatures, one a line, for panel.
+// miRNAList has the supported miRNAs of all signatures, one a line.
 func (o outcome) miRNAList() (list []byte) {
-	listed := map[int]bool{}
+	var families []int
 	for _, f := range o.fits {
 		for _, t := range f.supported() {
-			listed[t.Family] = true
+			families = append(families, t.Family)
 		}
 	}
-	for i, f := range o.Families {
-		if !listed[i] {
-			continue
-		}
-		for _, name := range f.MiRNAs {
+	for _, family := range seq.Distinct(families) {
+		for _, name := range o.Families[family].MiRNAs {
 			list = append(append(list, report.Cell(name)...), '\n')
 		}
 	}
 	return list
-}
-
-func (o outcome) findings(explained []int) []string {
-	const shown = 5
-	const rule = "a positive coefficient and q ≤ 0.05"
-	if len(o.fits) == 1 && len(explained) == 0 {
-		return []string{fmt.Sprintf("No miRNA explains %s (%s): of %s, none has %s.", o.signatures[0].Name,
-			report.Count(len(o.signatures[0].Genes), "gene"), report.Count(len(o.Families), "family"), rule)}
-	}
-	var findings []string
-	if len(o.fits) > 1 {
-		findings = append(findings, fmt.Sprintf("Of %s, %d can be explained: a miRNA has %s.",
-			report.Count(len(o.fits), "signature"), len(explained), rule))
-	}
-	for _, i := range explained[:min(shown, len(explained))] {
-		findings = append(findings, o.describe(i))
-	}
-	if len(o.fits) > 1 && len(explained) < len(o.fits) {
-		var others []string
-		for i, f := range o.fits {
-			if len(others) < 3 && !slices.ContainsFunc(f.Terms, term.supported) {
-				others = append(others, o.signatures[i].Name)
-			}
-		}
-		findings = append(findings, "No miRNA explains "+series(others, len(o.fits)-len(explained))+".")
-	}
-	return findings
-}
-
-func (o outcome) describe(signature int) string {
-	terms, s := o.fits[signature].supported(), o.signatures[signature]
-	sentence := fmt.Sprintf("%s is best explained by %s, which targets %d of its %s (q = %.2g).", s.Name,
-		o.Families[terms[0].Family].label(), len(terms[0].Genes), report.Count(len(s.Genes), "gene"), terms[0].Q)
-	var others []string
-	for _, t := range terms[1:min(len(terms), 4)] {
-		others = append(others, o.Families[t.Family].label())
-	}
-	if len(others) > 0 {
-		sentence += " Also supported: " + series(others, len(terms)-1) + "."
-	}
-	return sentence
-}
-
-// series writes "a, b and 7 others" for the first names of total.
-func series(names []string, total int) string {
-	if total > len(names) {
-		names = append(names, report.Count(total-len(names), "other"))
-	}
-	return english.WordSeries(names, "and")
-}
-
-func (o outcome) methods() string {
-	cells := "A cell was 1 for a direct target and 0 otherwise."
-	if o.job.Size.Interactions > 0 {
-		cells = "A cell was 1 for a direct target, and otherwise half the share of the gene's protein partners that are targets (" +
-			report.Count(o.job.Size.Interactions, "interaction") + ")."
-	}
-	lambda := "λ was the one of least error in 10-fold cross-validation over a path of up to 100 values"
-	if o.job.Lambda > 0 {
-		lambda = fmt.Sprintf("λ was %g", o.job.Lambda)
-	}
-	return fmt.Sprintf("Membership of each signature was regressed on a matrix of %s by %s of miRNAs with identical targets, "+
-		"after Alshalalfa and Alhajj (2013). %s The model was a Gaussian elastic net with α = 0.6 and standardised columns, as in glmnet; %s. "+
-		"Families were ranked by standardised coefficient. The overlap of each family's direct targets with the signature was tested by the "+
-		"hypergeometric distribution, with Benjamini–Hochberg correction over the families; a family was named only with a positive "+
-		"coefficient and q ≤ 0.05.", report.Count(len(o.Genes), "gene"), report.Count(len(o.Families), "family"), cells, lambda)
-}
-
-// paper is the source of the method.
-const paper = "Alshalalfa M, Alhajj R (2013). Using context-specific effect of miRNAs to identify functional associations between " +
-	"miRNAs and gene signatures. BMC Bioinformatics 14(Suppl 12):S1."
-
-var citations = []string{
-	paper,
-	"Friedman J, Hastie T, Tibshirani R (2010). Regularization paths for generalized linear models via coordinate descent. " +
-		"Journal of Statistical Software 33(1):1–22. doi:10.18637/jss.v033.i01",
 }
