@@ -27,6 +27,8 @@ var reportRuns = []struct {
 	{"studies", "infer data/disease/mir2dis.txt --methods pearson,clr", 2, true},
 	{"differential", "differential --mrna data/expression/thyroid_paired/genes.csv.gz --samples data/expression/thyroid_paired/samples.csv" +
 		" --contrast disease:PTC:NTH --gene-sets data/pathways/c2.cp.kegg.v2022.1.Hs.symbols.gmt", 5, false},
+	{"targets", "targets --mirna data/expression/thyroid_paired/mirna.csv.gz --mrna data/expression/thyroid_paired/genes.csv.gz" +
+		" --samples data/expression/thyroid_paired/samples.csv --contrast disease:PTC:NTH --targets data/targets/mirtarbase_2021_strong.tsv.gz", 3, true},
 	{"evaluate", "evaluate data/dream5/DREAM5_NetworkInference_Community_Network1.txt.gz" +
 		" --truth data/dream5/DREAM5_NetworkInference_GoldStandard_Network1.tsv.gz", 2, false},
 	{"signature", "signature out/studies --disease 'hepatocellular carcinoma (HCC)' --disease 'colorectal cancer'", 2, true},

@@ -14,7 +14,7 @@ func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Getting started:", demoCommand(), checkCommand())
 	addGroup(root, "Analyses:",
-		differentialCommand(),
+		differentialCommand(), targetsCommand(),
 		inferCommand(), evaluateCommand(), signatureCommand(), influenceCommand(),
 		enrichCommand(), panelCommand(), predictCommand(), modulesCommand(), loopsCommand(),
 		regulomeCommand(), matchCommand(), motifsCommand())

@@ -17,12 +17,14 @@ import (
 	"mirgrid/jobs/analysis/predict"
 	"mirgrid/jobs/analysis/regulome"
 	"mirgrid/jobs/analysis/signature"
+	"mirgrid/jobs/analysis/targets"
 	"mirgrid/jobs/internal/cohort"
 )
 
 // All is every analysis of this build.
 var All = []jobs.Analysis{
 	differential.Analysis,
+	targets.Analysis,
 	infer.Analysis,
 	evaluate.Analysis,
 	signature.Analysis,

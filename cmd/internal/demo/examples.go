@@ -35,6 +35,8 @@ func Examples(inputs, results string) []Example {
 		example("predict", matrices, "predict", "--samples", in("samples.tsv"), "--contrast", "group:tumour:normal", "--top-genes", "30"),
 		example("modules", matrices, "modules", "--ppi", in("ppi.tsv"), "--gene-sets", in("pathways.gmt")),
 		example("differential", matrices, "differential", "--samples", in("samples.tsv"), "--contrast", "group:tumour:normal", "--gene-sets", in("pathways.gmt")),
+		example("targets", matrices, "targets", "--targets", in("targets.tsv"), "--samples", in("samples.tsv"), "--contrast", "group:tumour:normal",
+			"--gene-sets", in("pathways.gmt")),
 		example("loops", matrices, "loops", "--samples", in("samples.tsv"), "--contrast", "group:tumour:normal", "--targets", in("targets.tsv"),
 			"--tf-gene", in("tf-gene.tsv"), "--tf-mirna", in("tf-mirna.tsv"), "--gene-sets", in("pathways.gmt")),
 		example("regulome", nil, "regulome", "--diseases", in("diseases.tsv"), "--chemicals", in("chemicals.tsv"), "--targets", in("targets.tsv"),
