@@ -41,7 +41,7 @@ var reportRuns = []struct {
 	{"modules", "modules --mirna data/prepared/prostate-mirna.tsv.gz --mrna data/prepared/prostate-mrna.tsv.gz --size 8", 1, true},
 	{"loops", "loops --mirna data/prepared/prostate-mirna.tsv.gz --mrna data/prepared/prostate-mrna.tsv.gz" +
 		" --samples data/prepared/prostate-samples.tsv --contrast group:tumour:normal --surrogates 0" +
-		" --targets data/targets/mirtarbase_2021_strong.tsv.gz --tf-gene data/tf/trrust_rawdata.human.tsv --tf-mirna data/tf/transmir_v1.2_tab.txt", 4, true},
+		" --targets data/targets/mirtarbase_2021_strong.tsv.gz --tf-gene data/tf/trrust_rawdata.human.tsv --tf-mirna data/tf/transmir_v1.2_tab.txt", 6, true},
 	{"regulome", "regulome --diseases data/disease/hmdd_v2.txt.gz --chemicals data/chemical/SM2miR3_2015.txt.gz" +
 		" --targets data/targets/mirtarbase_2021_strong.tsv.gz --tf-mirna data/tf/transmir_v1.2_tab.txt --mirna hsa-mir-21", 1, true},
 	{"match", "match --diseases data/disease/hmdd_v2.txt.gz --mirna hsa-mir-21 --mirna hsa-mir-155 --mirna hsa-mir-122", 0, true},

@@ -16,9 +16,9 @@ func TestCalibrateDifferential(t *testing.T) {
 		size                int
 	}{
 		{"Kidney counts", kidney + "kich-rsem-count-tcga-t.txt.gz", kidney + "samples.tsv", 3},
-		{"Kidney counts", kidney + "kich-rsem-count-tcga-t.txt.gz", kidney + "samples.tsv", 30},
 		{"Breast", "data/prepared/breast-mrna.tsv.gz", "data/prepared/breast-samples.tsv", 3},
 		{"Breast", "data/prepared/breast-mrna.tsv.gz", "data/prepared/breast-samples.tsv", 50},
+		{"Kidney counts", kidney + "kich-rsem-count-tcga-t.txt.gz", kidney + "samples.tsv", 30},
 	} {
 		o := Defaults()
 		o.MRNA, o.Cohort.Contrast = []string{testkit.Shared(t, c.matrix)}, "group:a:b"

@@ -24,7 +24,7 @@ const (
 	componentFeatures = 500
 	heatFeatures      = 50
 	heatSamples       = 600
-	boxFeatures       = 6
+	boxFeatures       = 8
 	heatTracks        = 6
 	trackCategories   = 8
 )

@@ -55,12 +55,12 @@ func (j *Job) result(ctx context.Context, r *jobs.Reader, stages []matrixStages)
 
 func (j *Job) findings(tested contrast.Result) []string {
 	if j.Along == "" {
-		return []string{fmt.Sprintf("In %s against %s, %s changed at FDR %g.", j.Case, j.Control, j.Tally(tested), j.FDR)}
+		return []string{fmt.Sprintf("In %s against %s, %s.", j.Case, j.Control, j.Tally(tested, "changed"))}
 	}
-	findings := []string{fmt.Sprintf("Along %s, the slope in %s differs from that in %s for %s at FDR %g.", j.Along, j.Case, j.Control, j.Tally(tested), j.FDR)}
+	findings := []string{fmt.Sprintf("In %s against %s, %s.", j.Case, j.Control, j.Tally(tested, "have another slope along "+j.Along))}
 	for side, group := range []string{j.Case, j.Control} {
 		if tested.Changes = tested.Variants[side]; len(tested.P) > 0 {
-			findings = append(findings, fmt.Sprintf("In %s alone, %s follow %s.", group, j.Tally(tested), j.Along))
+			findings = append(findings, fmt.Sprintf("In %s alone, %s.", group, j.Tally(tested, "change along "+j.Along)))
 		}
 	}
 	return findings

@@ -78,7 +78,7 @@ func (o *outcome) rescueTable() *report.Table {
 	table := report.NewTable("rescue.tsv", "Tests of the targets of TFs and miRNAs whose own change is not significant.",
 		"id", "kind", "logfc", "genes", "direction", "rotation_p", "competitive_p", "p", "fdr", "rescued").
 		Explain(contrast.SetMeanings...).Explain(logFCMeanings...).Explain(
-		"p", "The larger of the two p-values. For a miRNA it is one-sided, as its targets must move against it.",
+		"p", "The larger of the two p-values, or 1 where the tests point opposite ways or a miRNA's targets move with it.",
 		"rescued", "Whether it counts as deregulated for its targets' change.")
 	add := func(kind string, regulators contrast.Result, tests []contrast.SetCall) {
 		for _, c := range tests {

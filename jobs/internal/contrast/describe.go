@@ -54,9 +54,9 @@ func (g Groups) Methods(c Comparison, r Result) string {
 		c.Matrix, c.Cases, g.Case, c.Controls, g.Control, test)
 }
 
-// Tally counts the features that pass, each way, and names the most significant:
-// "12 of 300 genes (5 up, led by A, B and C; 7 down, led by D, E and F)".
-func (th Thresholds) Tally(r Result) string {
+// Tally counts the features that pass, and names the most significant each way: "12 of 300
+// genes changed at FDR 0.05: 5 up, led by A, B and C; 7 down, led by D, E and F".
+func (th Thresholds) Tally(r Result, did string) string {
 	const named = 3
 	var up, down []string
 	for _, i := range stat.Order(r.P) {
@@ -68,11 +68,11 @@ func (th Thresholds) Tally(r Result) string {
 			down = append(down, r.Features[i])
 		}
 	}
-	text := report.Comma(len(up)+len(down)) + " of " + report.Count(len(r.Features), r.Noun())
+	text := fmt.Sprintf("%s of %s %s at FDR %g", report.Comma(len(up)+len(down)), report.Count(len(r.Features), r.Noun()), did, th.FDR)
 	if len(up)+len(down) == 0 {
 		return text
 	}
-	return fmt.Sprintf("%s (%s up%s; %s down%s)", text,
+	return fmt.Sprintf("%s: %s up%s; %s down%s", text,
 		report.Comma(len(up)), ledBy(up[:min(named, len(up))]), report.Comma(len(down)), ledBy(down[:min(named, len(down))]))
 }
 

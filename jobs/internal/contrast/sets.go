@@ -64,7 +64,7 @@ type Family struct {
 	Size int
 	// Set returns a set's genes, or nil to leave it out.
 	Set func(i int) []int32
-	// Up, if not nil, makes the tests one-sided: it says whether a set should rise or fall.
+	// Up, if not nil, says whether a set should rise or fall. One that goes the other way gets a P of 1.
 	Up func(i int) bool
 }
 
@@ -78,8 +78,8 @@ func (th Thresholds) TestSets(tester linear.SetTester, family Family) []SetCall 
 			continue
 		}
 		call := SetCall{Of: i, Genes: len(genes), Test: tester.Test(genes)}
-		if call.P = call.Test.P(); family.Up != nil {
-			call.P = call.Test.OneSided(family.Up(i))
+		if call.P = call.Test.P(); family.Up != nil && family.Up(i) != call.Test.Competitive.Up {
+			call.P = 1
 		}
 		calls, p = append(calls, call), append(p, call.P)
 	}
