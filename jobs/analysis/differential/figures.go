@@ -43,7 +43,7 @@ func (j *Job) figures(ctx context.Context, v view) ([]report.Figure, error) {
 	}
 	variable := stat.Order(variances)
 	slices.Reverse(variable)
-	components, err := v.components(ctx, variable[:min(componentFeatures, len(rows))], groups)
+	components, err := j.components(ctx, v, variable[:min(componentFeatures, len(rows))], groups)
 	return slices.Concat([]report.Figure{j.leaders(v, groups)}, components, []report.Figure{v.heatMap(ctx, variable[:min(heatFeatures, len(rows))], groups)}), err
 }
 
@@ -57,7 +57,7 @@ func (j *Job) leaders(v view, groups []string) report.Figure {
 		var part report.Figure
 		switch {
 		case j.Along != "":
-			part = report.Scatter(name, j.Along, label, report.ByGroup(groups, v.about.Along, rows[i], nil)...)
+			part = report.Scatter(name, j.Along, label, j.byGroup(groups, v.about.Along, rows[i], nil)...)
 		case patients != nil:
 			part = report.PairedBoxes(name, label, byPatient(j.Control, groups, patients, rows[i]), byPatient(j.Case, groups, patients, rows[i]))
 		default:
@@ -72,6 +72,15 @@ func (j *Job) leaders(v view, groups []string) report.Figure {
 	return figure
 }
 
+// byGroup puts the controls first, so that the groups have the colours of the box plots.
+func (j *Job) byGroup(groups []string, x, y []float64, labels []string) []report.Series {
+	clouds := report.ByGroup(groups, x, y, labels)
+	if clouds[0].Name != j.Control {
+		slices.Reverse(clouds)
+	}
+	return clouds
+}
+
 // byPatient returns each patient's value in a group, or NaN for a patient who is not in it.
 func byPatient(group string, groups []string, patients []int, values []float64) report.Series {
 	series := report.Series{Name: group, Y: slices.Repeat([]float64{math.NaN()}, slices.Max(patients)+1)}
@@ -84,7 +93,7 @@ func byPatient(group string, groups []string, patients []int, values []float64) 
 }
 
 // components draws the first two principal components of some features, if they have two.
-func (v view) components(ctx context.Context, features []int, groups []string) ([]report.Figure, error) {
+func (j *Job) components(ctx context.Context, v view, features []int, groups []string) ([]report.Figure, error) {
 	const namedSamples = 12
 	centred, err := linear.Intercept(len(groups)).Residuals(ctx, seq.Pick(v.study.Rows(), features))
 	if err != nil {
@@ -103,8 +112,8 @@ func (v view) components(ctx context.Context, features []int, groups []string) (
 	if len(groups) <= namedSamples {
 		labels = v.study.Samples
 	}
-	figure := report.Scatter("The samples by their "+v.tested.Noun()+"s", axes[0], axes[1], report.ByGroup(groups, c.Axes[0], c.Axes[1], labels)...)
-	figure.Caption = fmt.Sprintf("Principal components of the most variable %s. A sample that lies among the other group may be mislabelled.", report.Count(len(features), v.tested.Noun()))
+	figure := report.Scatter("The samples by their "+v.tested.Noun()+"s", axes[0], axes[1], j.byGroup(groups, c.Axes[0], c.Axes[1], labels)...)
+	figure.Caption = fmt.Sprintf("Principal components of the %s most variable %ss. Look for outliers, and for clusters that are not the groups.", report.Comma(len(features)), v.tested.Noun())
 	return []report.Figure{figure}, nil
 }
 

@@ -81,7 +81,7 @@ func TestFindsAPlantedChange(t *testing.T) {
 		if first := out.Table("pathways.tsv")[0]; first["id"] != "set0" || first["direction"] != "down" || first["deregulated"] != "TRUE" {
 			t.Errorf("the first pathway is %v", first)
 		}
-		if boxes := out.Page.Figures[1].Parts[0]; (boxes.Kind == "pairs") != (patient != "") || len(out.Page.Figures) != 5 {
+		if boxes := out.Page.Figures[2].Parts[0]; (boxes.Kind == "pairs") != (patient != "") || len(out.Page.Figures) != 5 {
 			t.Errorf("%d figures, with boxes of the kind %s", len(out.Page.Figures), boxes.Kind)
 		}
 		if !strings.Contains(out.Page.Methods, "surrogate variables") || strings.Contains(out.Page.Methods, "patients") != (patient != "") {

@@ -95,5 +95,5 @@ func (j *Job) addPathways(result *jobs.Result, pathways []contrast.Pathway, gene
 	}
 	figure := report.Bars("The leading pathways", "−log₁₀ p, negative for a fall", names, bars)
 	figure.Caption = fmt.Sprintf("Of these, the first %d pass FDR %g.", seq.CountFunc(calls[:len(names)], func(c contrast.SetCall) bool { return c.Passed }), j.SetFDR)
-	page.Figures = append(page.Figures, figure)
+	page.Figures = slices.Insert(page.Figures, 1, figure)
 }

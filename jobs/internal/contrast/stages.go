@@ -74,10 +74,11 @@ func (c Comparison) Stage() jobs.Output[Result] {
 func (c Comparison) StageName(verb string) string { return verb + "_" + strings.ToLower(c.Matrix) }
 
 // surveyed is how many features the surrogate variables and voom's curve are drawn
-// from. It is all of them, unless that would make the one shard long.
+// from, evenly spaced. More would change little. With very many samples it is fewer,
+// which keeps the one shard short.
 func (c Comparison) surveyed() int {
-	const values, least = 10_000_000, 2_000
-	return min(c.Features, max(least, 4*c.Surrogates, values/c.Samples()))
+	const most, least, values = 6_000, 2_000, 10_000_000
+	return min(c.Features, max(least, 4*c.Surrogates, min(most, values/c.Samples())))
 }
 
 func (c Comparison) models(ctx context.Context, s Study) (m models, err error) {
