@@ -76,7 +76,11 @@ func (j *Job) attachValues(d *jobs.Draft, c *cohort.Cohort) error {
 	j.RepeatedPatients, j.Imputed = c.Patients != nil, c.Imputed != nil
 
 	j.Measured = jobs.Attach(d, values(c.Measured()))
-	if j.Values = j.Measured; c.Adjust() > 0 || j.Imputed {
+	if j.Test.Lost > 0 && !j.Imputed {
+		c.Values = slices.Clone(c.Values) // what is attached must not change
+	}
+	if j.Values = j.Measured; j.Test.Lost > 0 || j.Imputed {
+		c.Adjust()
 		j.Values = jobs.Attach(d, c.Values)
 	}
 	return nil

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	gonum "gonum.org/v1/gonum/stat"
+
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/internal/stat"
@@ -131,6 +133,24 @@ func TestPooledTumoursAndNormalsAreAdjustedFor(t *testing.T) {
 	}
 }
 
+func TestRhoIsPartialOnTheRanksOfTheMeasuredValues(t *testing.T) {
+	rows, sheet := simulate(5, 3, 20, 0), "sample\tage\n"
+	age := rows[2]
+	for s := range age {
+		rows[0][s], rows[1][s] = rows[0][s]+2*age[s], rows[1][s]-age[s]
+		sheet += fmt.Sprintf("sample%04d\t%v\n", s, age[s])
+	}
+	o := options(matrixFile(t, rows[:2]), "pearson")
+	o.MinScore, o.Cohort.Samples, o.Cohort.Covariates = 0, testkit.WriteFile(t, "samples.tsv", sheet), []string{"age"}
+	partial := func(x, y []float64) float64 {
+		xa, ya := gonum.Correlation(x, age, nil), gonum.Correlation(y, age, nil)
+		return (gonum.Correlation(x, y, nil) - xa*ya) / math.Sqrt((1-xa*xa)*(1-ya*ya))
+	}
+	edge := run(t, o).Table("edges.tsv")[0]
+	near(t, "rho", edge.Float("rho"), partial(stat.Ranks(rows[0]), stat.Ranks(rows[1])), 1e-4)
+	near(t, "pearson", edge.Float("pearson"), math.Abs(partial(rows[0], rows[1])), 1e-4)
+}
+
 func TestLaterJobsGetTheListedEdges(t *testing.T) {
 	o := tested(matrixFile(t, blanked(testkit.Correlated(4, 40, 80), 0.1, rand.New(rand.NewPCG(1, 1)))))
 	o.Methods, o.Regulators, o.TargetList = []string{"pearson"}, listFile(t, 0, 3, 4, 7, 9, 20, 21, 30), listFile(t, 3, 5, 6, 8, 9, 11, 12, 13, 14, 15, 33, 39)
@@ -190,7 +210,7 @@ func TestMiRNAsAreSourcesAndGenesTargets(t *testing.T) {
 
 // The features of these files are independent, but for the depth of their samples.
 func TestReportedFilesHaveNoEdge(t *testing.T) {
-	for _, file := range []string{"depth/depth150.tsv"} {
+	for _, file := range []string{"depth/depth150.tsv", "several-columns/gdcprepare.tsv", "several-columns/miRNAs_expressed_all_samples.csv", "several-columns/noread.csv"} {
 		if edges := edgeCount(t, tested(testkit.Shared(t, "inputs/reported/"+file))); edges > 0 {
 			t.Errorf("%s has %d edges", file, edges)
 		}
