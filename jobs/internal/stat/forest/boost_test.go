@@ -56,14 +56,22 @@ func TestBoostFindsARegulatorThatCorrelationCannot(t *testing.T) {
 
 func TestATargetsImportancesDoNotDependOnItsBatch(t *testing.T) {
 	rows := correlated(kinds["continuous"], boostBatch+7, 40, 1)
-	curves, err := NewCurves(t.Context(), rows)
+	if !slices.EqualFunc(boosted(t, rows, rows, seq.Places(len(rows))), network(t, boost, rows), slices.Equal) {
+		t.Error("targets differ alone and together")
+	}
+}
+
+// boosted fits the targets together, and returns [target][regulator].
+func boosted(t testing.TB, regulators, targets [][]float64, selves []int) [][]float64 {
+	curves, err := NewCurves(t.Context(), regulators)
 	if err != nil {
 		t.Fatal(err)
 	}
-	together, err := curves.Boost(t.Context(), rows, seq.Places(len(rows)))
-	if err != nil || !slices.Equal(together, slices.Concat(network(t, boost, rows)...)) {
-		t.Errorf("targets differ alone and together (error %v)", err)
+	importances, err := curves.Boost(t.Context(), targets, selves)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return simd.Reshape(importances, len(targets))
 }
 
 func TestHubScores(t *testing.T) {
@@ -86,15 +94,8 @@ func TestHubScores(t *testing.T) {
 // mostTargets returns the largest share of the targets that one source has among
 // the best tenth of the pairs, which is what infer lists.
 func mostTargets(t *testing.T, regulators, targets [][]float64) float64 {
-	curves, err := NewCurves(t.Context(), regulators)
-	if err != nil {
-		t.Fatal(err)
-	}
-	importances, err := curves.Boost(t.Context(), targets, slices.Repeat([]int{-1}, len(targets)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	order := stat.Order(slices.Concat(weighHubs(simd.Reshape(importances, len(targets)), func(int) int { return -1 })...))
+	importances := boosted(t, regulators, targets, slices.Repeat([]int{-1}, len(targets)))
+	order := stat.Order(slices.Concat(weighHubs(importances, func(int) int { return -1 })...))
 	shares := make([]float64, len(regulators))
 	for _, pair := range order[len(order)*9/10:] {
 		shares[pair%len(regulators)] += 1 / float64(len(targets))

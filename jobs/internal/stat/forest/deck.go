@@ -29,45 +29,52 @@ type deck struct {
 	stride     int        // the length of a row
 	wear       int        // samples served since the last shuffle
 	candidates int
-	upcoming   int   // where the next deal starts; drawn early, so that it can be prefetched
-	runs       []int // the first column of each run dealt; the last run may be short
+	spacings   int // the number of distances that the runs may lie apart
+	// runs has the first column of each run dealt, of which the last may be short.
+	// Those of the next deal follow, drawn early so that they can be prefetched.
+	runs []int
 }
 
-func newDeck(source *Regulators, pool []int32, candidates int) deck {
-	return deck{
+func newDeck(source *Regulators, pool []int32, candidates int, random *random) deck {
+	runs := (candidates + runLength - 1) / runLength
+	d := deck{
 		source:     source,
 		order:      slices.Clone(pool),
 		stride:     len(pool) + runLength,
 		candidates: candidates,
-		runs:       make([]int, (candidates+runLength-1)/runLength),
+		spacings:   len(pool)/runs - runLength + 1,
+		runs:       make([]int, 2*runs),
 	}
+	d.ranks, d.columns = simd.Large[uint16](source.samples*d.stride), make([][]uint16, d.stride)
+	d.shuffle(random)
+	d.draw(random)
+	return d
 }
 
-// deal draws a node's candidates. The runs are evenly spaced around the
-// ring of columns, so that none overlaps another.
+// deal gives a node its candidates.
 func (d *deck) deal(random *random, nodeSize int) {
-	columns := len(d.order)
-	if d.wear += nodeSize; d.ranks == nil || d.wear > columns*d.source.samples/cellsPerSample {
+	if d.wear += nodeSize; d.wear > len(d.order)*d.source.samples/cellsPerSample {
 		d.shuffle(random)
 	}
-	column := d.upcoming
-	d.runs[0], d.upcoming = column, random.below(columns)
-	if len(d.runs) == 1 {
-		return
+	d.draw(random)
+}
+
+// draw deals the next runs, and draws those after them. They are
+// evenly spaced around the ring of columns, so that none overlaps another.
+func (d *deck) draw(random *random) {
+	dealt, column, spacing := d.runs[:len(d.runs)/2], random.below(len(d.order)), runLength
+	next := d.runs[len(dealt):][:len(dealt)]
+	if len(dealt) > 1 {
+		spacing += random.below(d.spacings)
 	}
-	spacing := runLength + random.below(columns/len(d.runs)-runLength+1)
-	for i := 1; i < len(d.runs); i++ {
-		if column += spacing; column >= columns {
-			column -= columns
-		}
-		d.runs[i] = column
+	for i := range dealt {
+		dealt[i], next[i] = next[i], column
+		column += spacing
+		column = int(min(uint(column), uint(column-len(d.order)))) // around the ring, without a branch
 	}
 }
 
 func (d *deck) shuffle(random *random) {
-	if d.ranks == nil {
-		d.ranks, d.columns = make([]uint16, d.source.samples*d.stride), make([][]uint16, d.stride)
-	}
 	random.choose(d.order, len(d.order))
 	for place := range d.columns {
 		d.columns[place] = d.source.ranksOf(d.order[place%len(d.order)])
@@ -82,8 +89,12 @@ func (d *deck) place(i int) int {
 }
 
 // candidate returns the i'th candidate dealt.
-func (d *deck) candidate(i int) column {
-	place := d.place(i)
+func (d *deck) candidate(i int) column { return d.columnAt(d.place(i)) }
+
+// top returns the first candidate of the next deal.
+func (d *deck) top() column { return d.columnAt(d.runs[len(d.runs)/2]) }
+
+func (d *deck) columnAt(place int) column {
 	ranks := d.ranks[place:]
 	if place >= len(d.order) {
 		place -= len(d.order)
@@ -91,14 +102,17 @@ func (d *deck) candidate(i int) column {
 	return column{d.order[place], int32(d.stride), ranks}
 }
 
-// separating returns the first candidate in which node[:left] lies wholly below
-// or wholly above the rest of the node.
-func (d *deck) separating(node []int32, left int) (by column, found bool) {
-	for run, start := range d.runs {
-		lane := firstSeparating(d.ranks[start:], d.stride, node, left)
-		if i := run*runLength + lane; lane < runLength && i < d.candidates {
-			return d.candidate(i), true
-		}
+// separating returns the first candidate in which drawn[:first] lies wholly below
+// or wholly above the rest, and the cut that lies halfway between them.
+func (d *deck) separating(drawn []int32, first int) (by column, cut int, found bool) {
+	var i int
+	if hasVectors() {
+		i, cut = separatingVector(&d.ranks[0], d.stride, &d.runs[0], len(d.runs)/2, &drawn[0], first, len(drawn))
+	} else {
+		i, cut = d.separatingPortable(drawn, first)
 	}
-	return column{}, false
+	if i >= d.candidates {
+		return column{}, 0, false
+	}
+	return d.candidate(i), cut, true
 }

@@ -13,13 +13,14 @@ func TestDealsAreDistinctAndEven(t *testing.T) {
 	for _, count := range []int{1, 2, 15, 17, 273, 1100} {
 		r := ranked(t, correlated(kinds["continuous"], count, 2, 1))
 		candidates := int(math.Round(math.Sqrt(float64(count))))
-		d, rng := newDeck(r, r.others(-1), candidates), random(5)
+		rng := random(5)
+		d := newDeck(r, r.others(-1), candidates, &rng)
 		times, lastDeal := make([]float64, count), make([]int, count)
 		for deal := 1; deal <= deals; deal++ {
 			d.deal(&rng, 1+count/8)
 			for i := range candidates {
 				c := d.candidate(i)
-				if lastDeal[c.regulator] == deal || c.rank(1) != r.ranksOf(c.regulator)[1] {
+				if lastDeal[c.regulator] == deal || c.rank(1) != int(r.ranksOf(c.regulator)[1]) {
 					t.Fatalf("%d regulators: number %d came twice, or with the wrong ranks", count, c.regulator)
 				}
 				lastDeal[c.regulator] = deal

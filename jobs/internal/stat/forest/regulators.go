@@ -21,9 +21,9 @@ const maxLevels = 1 << 16
 // threads may share it.
 type Regulators struct {
 	samples, count int
-	ranks          []uint16       // [regulator][sample]; equal values share a rank, and no rank is skipped
-	tails          func() []tails // by regulator; built at the first walk, as dense data has none
-	tailLength     float64        // the mean number of samples in a regulator's tails
+	ranks          []uint16         // [regulator][sample]; equal values share a rank, and no rank is skipped
+	tails          func() [][2]tail // by regulator; built at the first walk, as few samples have none
+	tailLength     float64          // the mean number of samples in a regulator's tails
 }
 
 // New ranks the regulators; regulators[i] holds one feature's finite values
@@ -42,14 +42,17 @@ func New(ctx context.Context, regulators [][]float64) (*Regulators, error) {
 		}
 		ranks := r.ranksOf(int32(i))
 		denseRanks(ranks, values)
-		_, ties := commonest(ranks)
-		r.tailLength += float64(r.samples-ties) / float64(r.count)
+		r.tailLength += float64(r.samples-slices.Max(rankCounts(ranks))) / float64(r.count)
 	}
 	return r, nil
 }
 
 func (r *Regulators) ranksOf(regulator int32) []uint16 {
 	return r.ranks[int(regulator)*r.samples:][:r.samples]
+}
+
+func (r *Regulators) column(regulator int32) column {
+	return column{regulator, 1, r.ranksOf(regulator)}
 }
 
 // others lists every regulator but self.
@@ -82,12 +85,11 @@ func denseRanks(ranks []uint16, values []float64) {
 	}
 }
 
-// commonest returns the rank that most samples have, and their number.
-func commonest(ranks []uint16) (rank uint16, samples int) {
+// rankCounts returns the number of samples with each rank.
+func rankCounts(ranks []uint16) []int {
 	counts := make([]int, int(slices.Max(ranks))+1)
 	for _, r := range ranks {
 		counts[r]++
 	}
-	samples = slices.Max(counts)
-	return uint16(slices.Index(counts, samples)), samples
+	return counts
 }

@@ -24,66 +24,48 @@ const blockRows = 8
 // A sorter finds a node's best split by sorting its samples by each candidate.
 type sorter struct {
 	rankBits int
-	loads    []uint32 // by place in the node, padded to whole blocks
-
-	// By candidate: the best score, as the bits of a float32, and the lowest
-	// rank at which it is reached.
-	scores, cuts []int32
+	// By place in the node, padded to whole blocks: a sample's load, and where its
+	// row of the deck starts.
+	loads []uint32
+	rows  []int
 
 	vectors vectorSpace
 	buckets bucketSpace
 }
 
-func newSorter(samples, candidates int) sorter {
+func newSorter(samples int) sorter {
 	levels := min(samples, maxLevels)
 	return sorter{
 		rankBits: bits.Len(uint(levels - 1)),
 		loads:    make([]uint32, samples+blockRows),
-		scores:   make([]int32, candidates+runLength),
-		cuts:     make([]int32, candidates+runLength),
+		rows:     make([]int, samples+blockRows),
 		vectors:  newVectorSpace(samples),
 		buckets:  newBucketSpace(samples, levels),
 	}
 }
 
-// load packs the node's samples. Responses are scaled to the node's own range,
-// so an outlier elsewhere costs no precision. It is their running sum that is
-// rounded: the loads then add up to exactly 0, and candidates that divide the
-// node alike score exactly alike, whichever side they put first.
-func (s *sorter) load(node []int32, response []float64, weights []uint8, whole summary) {
-	reach := max(whole.mean-response[node[0]], response[node[len(node)-1]]-whole.mean)
-	limit := 1<<(31-s.rankBits-weightBits) - 2
-	scale := float64(limit) / (reach * whole.heaviest)
-	mask := uint32(math.MaxUint32) >> s.rankBits
+func (s *sorter) responseBits() int { return 32 - s.rankBits - weightBits }
 
-	running := 1<<32 + 0.5 // positive throughout, so that truncating it rounds
-	previous := int64(running)
-	loads := s.loads[:len(node)]
-	for i, sample := range node {
-		weight := weights[sample]
-		running += float64(weight) * (response[sample] - whole.mean) * scale
-		loads[i] = uint32(int64(running)-previous)<<weightBits&mask | uint32(weight)
-		previous = int64(running)
+// search returns the best split among the candidates dealt: the samples whose
+// rank is at most cut go low. The first of equals wins.
+func (s *sorter) search(d *deck, drawn []int32, m *masses) (by column, cut int, found bool) {
+	mask, stride := uint32(math.MaxUint32)>>s.rankBits, d.stride
+	loads, rows, sums, weights := s.loads[:len(drawn)], s.rows[:len(drawn)], m.sums[:len(drawn)], m.weights
+	for i, sample := range drawn {
+		loads[i], rows[i] = uint32(sums[i])<<weightBits&mask|uint32(weights[sample]), int(sample)*stride
 	}
-	for i := range blockRows {
-		s.loads[len(node)+i] = padding
+	*(*[blockRows]uint32)(s.loads[len(drawn):]) = [...]uint32{padding, padding, padding, padding, padding, padding, padding, padding}
+	best := s.bestOffer(d, len(drawn), m.total)
+	if best < 0 {
+		return column{}, 0, false
 	}
+	return d.candidate(best.place() / maxLevels), best.place() % maxLevels, true
 }
 
-// search returns the best split of the loaded node among the candidates dealt.
-// The first of equals wins.
-func (s *sorter) search(d *deck, node []int32, whole summary) (by column, cut uint16, found bool) {
-	s.scoreCandidates(d, node, int(whole.weight))
-	best := int64(noSplit)
-	for i, score := range s.scores[:d.candidates] {
-		best = max(best, placed(score, i))
-	}
-	winner := placeOf(best)
-	return d.candidate(winner), uint16(s.cuts[winner]), best >= 0
-}
+// An offer is a split's score, as the bits of a float32, and its place: candidate
+// × maxLevels + cut. The greatest of several offers is the first of the best.
+type offer int64
 
-// placed joins a score and its place, so that the maximum of several, which
-// takes no branch, is the first of the best.
-func placed(score int32, place int) int64 { return int64(score)<<32 | int64(^uint32(place)) }
+func newOffer(score int32, place int) offer { return offer(score)<<32 | offer(^uint32(place)) }
 
-func placeOf(placed int64) int { return int(^uint32(placed)) }
+func (o offer) place() int { return int(^uint32(o)) }

@@ -10,8 +10,9 @@ const (
 	// A node of up to smallNode samples first looks for a candidate that makes
 	// its ideal split. In larger nodes there is seldom one.
 	smallNode = 10
-	// A step of a walk takes as long as sorting stepCost samples.
-	stepCost = 5
+	// More than manyUndrawn samples are found sooner in a regulator's own ranks than
+	// in the deck, where each has a cache line to itself.
+	manyUndrawn = 24
 	// Responses that span no more than negligible have no variance that a
 	// float64 can hold.
 	negligible = 1e-150
@@ -19,149 +20,125 @@ const (
 
 // A grower grows the trees of one target. It keeps no tree, only what each
 // split adds to the importances.
-//
-// A node is a slice of distinct samples in ascending order of response. A
-// sample that the bootstrap drew several times counts as one, with a weight.
 type grower struct {
-	regulators *Regulators
-	pool       []int32 // the regulators that may be drawn
-	random     random
-	deck       deck
-	sorter     sorter
+	shelf
+	pool   []int32 // the regulators that may be drawn
+	random random
+	deck   deck
+	sorter sorter
+	walker walker
 
 	response   []float64 // by sample
 	weights    []uint8   // by sample
-	masses     []mass    // by sample; all 0 between walks
+	masses     masses    // of the node at hand
 	byResponse []int
 	importance []float64
-
-	drawn, undrawn, spare []int32
 }
 
 func newGrower(r *Regulators, pool []int32, response []float64, seed uint64) *grower {
-	candidates := int(math.Round(math.Sqrt(float64(len(pool)))))
-	return &grower{
-		regulators: r,
+	g := &grower{
+		shelf:      newShelf(response),
 		pool:       pool,
 		random:     random(seed),
-		deck:       newDeck(r, pool, candidates),
-		sorter:     newSorter(r.samples, candidates),
+		sorter:     newSorter(r.samples),
+		walker:     newWalker(r),
 		response:   response,
 		weights:    make([]uint8, r.samples),
-		masses:     make([]mass, r.samples),
 		byResponse: stat.Order(response),
 		importance: make([]float64, r.count),
-		drawn:      make([]int32, r.samples+blockRows), // the kernels read whole blocks
-		undrawn:    make([]int32, r.samples),
-		spare:      make([]int32, r.samples),
 	}
+	g.masses = masses{sums: make([]int32, r.samples), weights: g.weights}
+	g.deck = newDeck(r, pool, int(math.Round(math.Sqrt(float64(len(pool))))), &g.random)
+	return g
 }
 
-// drawRoot draws a bootstrap sample, and returns it and the samples left out.
-func (g *grower) drawRoot() (node, undrawn []int32) {
+// drawRoot draws a bootstrap sample.
+func (g *grower) drawRoot() node {
 	g.random.bootstrap(g.weights)
-	size := 0
+	all, size := g.samples[:len(g.weights)], 0
 	for i, s := range g.byResponse {
-		g.drawn[size], g.undrawn[i-size] = int32(s), int32(s)
-		size += int(min(g.weights[s], 1))
+		all[size], all[len(all)-1-(i-size)] = int32(s), int32(s)
+		size -= below(0, int(g.weights[s]))
 	}
-	return g.drawn[:size], g.undrawn[:len(g.weights)-size]
+	drawn, undrawn := span{0, int32(len(all))}.cut(size)
+	return node{drawn, undrawn, g.total}
 }
 
-// grow splits the node, and then its parts, as long as any can be split. The
-// undrawn samples have no say in the splits, but follow them and count in the
-// importances.
-func (g *grower) grow(node, undrawn []int32) {
-	for len(node) > 1 && g.response[node[len(node)-1]]-g.response[node[0]] > negligible {
-		by, cut, found := g.bestSplit(node)
-		if !found {
+// grow splits the node, and then its parts, as long as any can be split. The larger
+// part comes first, since the search has prefetched the next deal for its samples.
+func (g *grower) grow(n node) {
+	for n.drawn.size > 1 {
+		drawn := g.list(n.drawn)
+		if math.Abs(g.response[drawn[len(drawn)-1]]-g.response[drawn[0]]) <= negligible || len(drawn) == 2 && g.splitPair(n) {
 			return
 		}
-		parts := division{origin: g.response[node[0]]}
-		left, middle := parts.divide(node, g.spare, g.response, by, cut)
-		leftUndrawn, _ := parts.divide(undrawn, g.spare, g.response, by, middle)
-		g.importance[by.regulator] += parts.gain()
-		if left > 1 {
-			g.grow(node[:left], undrawn[:leftUndrawn])
-		}
-		node, undrawn = node[left:], undrawn[leftUndrawn:]
-	}
-}
-
-// bestSplit draws candidates and returns the best split that they offer: the
-// samples whose rank is at most cut go left. There is none if every candidate
-// is constant in the node.
-func (g *grower) bestSplit(node []int32) (by column, cut uint16, found bool) {
-	if g.walks(node) {
-		return g.walk(node, g.random.choose(g.pool, g.deck.candidates))
-	}
-	g.deck.deal(&g.random, len(node))
-	if len(node) <= smallNode {
-		left := g.idealSplit(node)
-		if by, found = g.deck.separating(node, left); found {
-			return by, min(by.highest(node[:left]), by.highest(node[left:])), true
+		var parts [2]node
+		g.split(n, &parts)
+		larger := below(int(parts[0].drawn.size), int(parts[1].drawn.size)) & 1
+		if n = parts[larger]; parts[1-larger].drawn.size > 1 {
+			g.grow(n)
+			n = parts[1-larger]
 		}
 	}
-	whole := g.summarise(node)
-	g.sorter.load(node, g.response, g.weights, whole)
-	return g.sorter.search(&g.deck, node, whole)
 }
 
-// walks reports whether walking would search the node sooner than sorting.
-func (g *grower) walks(node []int32) bool {
-	return float64(len(node)) > stepCost*g.regulators.tailLength
-}
-
-// A summary describes a node's samples.
-type summary struct {
-	weight, mean, heaviest float64
-}
-
-func (g *grower) summarise(node []int32) summary {
-	var weight, heaviest int
-	var sum float64
-	lowest := g.response[node[0]]
-	for _, s := range node {
-		w := int(g.weights[s])
-		weight += w
-		heaviest = max(heaviest, w)
-		sum += float64(w) * (g.response[s] - lowest)
+// splitPair is split for a third of all nodes. Any candidate that is not tied
+// parts two samples, so it looks at the first alone, and reports whether that did.
+func (g *grower) splitPair(n node) bool {
+	by, drawn := g.deck.top(), g.list(n.drawn)
+	a, b := by.rank(drawn[0]), by.rank(drawn[1])
+	if a == b {
+		return false
 	}
-	return summary{float64(weight), lowest + sum/float64(weight), float64(heaviest)}
+	g.deck.draw(&g.random)
+	first, second := node{drawn: span{size: 1}}, node{drawn: span{size: 1}}
+	first.undrawn, second.undrawn, first.sum = g.divide(n.undrawn, g.ranksIn(n.undrawn, by), (a+b)>>1, below(b, a))
+	first.sum += g.levels[drawn[0]]
+	second.sum = n.sum - first.sum
+	g.importance[by.regulator] += gain(first, second)
+	return true
 }
 
-func (g *grower) mass(sample int32, whole summary) mass {
-	weight := float64(g.weights[sample])
-	return mass{weight, weight * (g.response[sample] - whole.mean)}
-}
-
-// idealSplit returns the best of all ways to divide the node in two, whatever
-// the regulators allow. That way always parts the low responses, node[:left],
-// from the high.
-func (g *grower) idealSplit(node []int32) (left int) {
-	if len(node) == 2 {
-		return 1
-	}
-	whole := g.summarise(node)
-	var side mass
-	var best uint64 // scores are not negative, so their bits compare as they do, and without a branch
-	for i, s := range node[:len(node)-1] {
-		side = side.plus(g.mass(s, whole))
-		if score := math.Float64bits(side.score(whole.weight)); score >= best {
-			best, left = score, i+1
+// split draws candidates, makes the best split that they offer, and credits its
+// regulator. It leaves the parts empty if every candidate is constant in the node.
+func (g *grower) split(n node, parts *[2]node) {
+	drawn := g.list(n.drawn)
+	whole, first, second := g.summarise(drawn), &parts[0], &parts[1]
+	var by column
+	var cut, falling int
+	var found, ideal bool
+	if g.walker.suits(len(drawn)) {
+		by, cut, found = g.walker.search(g.random.choose(g.pool, g.deck.candidates), drawn, g.scaled(drawn, whole, tallyBits))
+	} else {
+		g.deck.deal(&g.random, len(drawn))
+		if len(drawn) <= smallNode {
+			first.drawn, second.drawn = n.drawn.cut(g.idealSplit(drawn, whole))
+			by, cut, ideal = g.deck.separating(drawn, int(first.drawn.size))
+		}
+		if !ideal {
+			by, cut, found = g.sorter.search(&g.deck, drawn, g.scaled(drawn, whole, g.sorter.responseBits()))
 		}
 	}
-	return left
-}
-
-func (g *grower) walk(node, candidates []int32) (by column, cut uint16, found bool) {
-	whole := g.summarise(node)
-	for _, s := range node {
-		g.masses[s] = g.mass(s, whole)
+	switch {
+	case ideal:
+		falling = below(cut, by.rank(drawn[0]))
+		for _, s := range g.list(first.drawn) {
+			first.sum += g.levels[s]
+		}
+	case found:
+		ranks := g.ranksIn(n.drawn, by)
+		first.drawn, second.drawn, first.sum = g.divide(n.drawn, ranks, cut, 0)
+		cut = halfway(ranks, cut)
+	default:
+		*parts = [2]node{}
+		return
 	}
-	by, cut, found = g.regulators.walk(candidates, g.masses, whole.weight)
-	for _, s := range node {
-		g.masses[s] = mass{}
+	if n.undrawn.size > manyUndrawn {
+		by = g.deck.source.column(by.regulator)
 	}
-	return by, cut, found
+	var undrawnSum int64
+	first.undrawn, second.undrawn, undrawnSum = g.divide(n.undrawn, g.ranksIn(n.undrawn, by), cut, falling)
+	first.sum += undrawnSum
+	second.sum = n.sum - first.sum
+	g.importance[by.regulator] += gain(*first, *second)
 }

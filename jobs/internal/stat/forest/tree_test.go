@@ -29,19 +29,20 @@ func bestGain(g *grower, node []int32, values []float64) float64 {
 	sorted := slices.Clone(node)
 	slices.SortFunc(sorted, func(a, b int32) int { return int(math.Copysign(1, values[a]-values[b])) })
 	whole, best := g.summarise(node), -1.0
-	var side mass
+	var sum, weight float64
 	for i, s := range sorted[:len(sorted)-1] {
-		side = side.plus(g.mass(s, whole))
+		weight += float64(g.weights[s])
+		sum += float64(g.weights[s]) * (g.response[s] - whole.origin - whole.sum/float64(whole.weight))
 		if values[s] != values[sorted[i+1]] {
-			best = max(best, side.sum*side.sum/side.weight+side.sum*side.sum/(whole.weight-side.weight))
+			best = max(best, sum*sum/weight+sum*sum/(float64(whole.weight)-weight))
 		}
 	}
 	return best
 }
 
-// lastCandidates returns the regulators that bestSplit drew for the node.
+// lastCandidates returns the regulators that split drew for the node.
 func lastCandidates(g *grower, node []int32) (regulators []int32) {
-	if g.walks(node) {
+	if g.walker.suits(len(node)) {
 		return g.pool[:g.deck.candidates]
 	}
 	for i := range g.deck.candidates {
@@ -52,14 +53,17 @@ func lastCandidates(g *grower, node []int32) (regulators []int32) {
 
 // worstShortfall grows a tree, and returns the largest share of a node's sum of
 // squares by which its split fell short of the best that its candidates offered.
-func worstShortfall(t *testing.T, g *grower, rows [][]float64, node []int32) float64 {
-	if len(node) < 2 || g.response[node[len(node)-1]]-g.response[node[0]] <= negligible {
+func worstShortfall(t *testing.T, g *grower, rows [][]float64, n node) float64 {
+	drawn := g.list(n.drawn)
+	if len(drawn) < 2 || math.Abs(g.response[drawn[len(drawn)-1]]-g.response[drawn[0]]) <= negligible {
 		return 0
 	}
-	by, cut, found := g.bestSplit(node)
+	var parts [2]node
+	g.split(n, &parts)
+	found := parts[0].drawn.size > 0
 	best := -1.0
-	for _, c := range lastCandidates(g, node) {
-		best = max(best, bestGain(g, node, rows[c]))
+	for _, c := range lastCandidates(g, drawn) {
+		best = max(best, bestGain(g, drawn, rows[c]))
 	}
 	if found != (best >= 0) {
 		t.Fatalf("found a split: %v; brute force gains %g", found, best)
@@ -67,10 +71,9 @@ func worstShortfall(t *testing.T, g *grower, rows [][]float64, node []int32) flo
 	if !found {
 		return 0
 	}
-	left, _ := new(division).divide(node, g.spare, g.response, by, cut)
-	squares := sumOfSquares(g, node)
-	gain := squares - sumOfSquares(g, node[:left]) - sumOfSquares(g, node[left:])
-	return max(math.Abs(best-gain)/squares, worstShortfall(t, g, rows, node[:left]), worstShortfall(t, g, rows, node[left:]))
+	squares := sumOfSquares(g, drawn)
+	gain := squares - sumOfSquares(g, g.list(parts[0].drawn)) - sumOfSquares(g, g.list(parts[1].drawn))
+	return max(math.Abs(best-gain)/squares, worstShortfall(t, g, rows, parts[0]), worstShortfall(t, g, rows, parts[1]))
 }
 
 func TestEverySplitIsTheBestOnOffer(t *testing.T) {
@@ -89,8 +92,7 @@ func TestEverySplitIsTheBestOnOffer(t *testing.T) {
 				g := newGrower(r, r.others(0), stat.Rescaled(rows[0]), 2)
 				worst := 0.0
 				for range shape.trees {
-					root, _ := g.drawRoot()
-					worst = max(worst, worstShortfall(t, g, rows, root))
+					worst = max(worst, worstShortfall(t, g, rows, g.drawRoot()))
 				}
 				if worst > shape.tolerance {
 					t.Errorf("a split fell short by %g of its node's sum of squares", worst)
@@ -100,17 +102,31 @@ func TestEverySplitIsTheBestOnOffer(t *testing.T) {
 	}
 }
 
+// The drawn samples have the lowest and the highest ranks, so all three ways to
+// split must part the others in the middle.
 func TestUndrawnSamplesPartHalfwayBetweenTheSides(t *testing.T) {
-	by := column{first: []uint16{0, 1, 2, 3, 4, 5, 6, 7}, stride: 1}
-	response := []float64{1, 1, 1, 1, 3, 3, 3, 3}
-	node, undrawn, spare := []int32{7, 0, 6, 1}, []int32{5, 4, 3, 2}, make([]int32, 4)
-	var parts division
-	_, middle := parts.divide(node, spare, response, by, 1)
-	parts.divide(undrawn, spare, response, by, middle)
-	if got := slices.Concat(node, undrawn); !slices.Equal(got, []int32{0, 1, 7, 6, 3, 2, 5, 4}) {
-		t.Errorf("samples are in the order %v", got)
+	const samples = 40
+	rising, response := make([]float64, samples), make([]float64, samples)
+	for s := range rising {
+		rising[s], response[s] = float64(s), float64(1+2*(2*s/samples))
 	}
-	if parts.gain() != 8 { // eight samples, each 1 from the mean
-		t.Errorf("gain %g, want 8", parts.gain())
+	falling := slices.Clone(rising)
+	slices.Reverse(falling)
+	for _, regulator := range [][]float64{rising, falling} {
+		for _, each := range []int{1, 2, smallNode} {
+			r := ranked(t, [][]float64{regulator})
+			g := newGrower(r, r.others(-1), response, 1)
+			for place := range samples {
+				g.samples[place], g.weights[place] = int32((place+samples-each)%samples), 1
+			}
+			slices.Sort(g.samples[:2*each])
+			drawn, undrawn := span{0, samples}.cut(2 * each)
+			g.grow(node{drawn, undrawn, g.total})
+			// Every sample is 1 from the mean, and the levels span 2.
+			unit := float64(slices.Max(g.levels)) / 2
+			if got := g.importance[0] / (unit * unit); math.Abs(got-samples) > 1e-9 {
+				t.Errorf("with %d drawn on each side, the gain is %g, want %d", each, got, samples)
+			}
+		}
 	}
 }

@@ -1,0 +1,11 @@
+//go:build !amd64 && !arm64
+
+package forest
+
+func separatingVector(*uint16, int, *int, int, *int32, int, int) (candidate, cut int) {
+	panic("forest: this processor has no vector kernels")
+}
+
+func searchVector(*laneOffers, *uint32, *uint16, *int, int, *int, *uint32, int, int, float32, []int32) {
+	panic("forest: this processor has no vector kernels")
+}

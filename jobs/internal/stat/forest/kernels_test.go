@@ -1,0 +1,49 @@
+package forest
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"testing"
+
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/simd"
+	"mirgrid/storage"
+)
+
+// wholeNumbers returns related features that no processor can round differently.
+// Each is 0 below a floor, and has ties where it is divided.
+func wholeNumbers(features, samples, floor, divisor int) [][]float64 {
+	rng, rows := stream(3), simd.Rows[float64](features, samples)
+	for s := range samples {
+		factor := rng.IntN(500)
+		for i, row := range rows {
+			row[s] = float64(max(0, rng.IntN(1000)+factor*(i%2)-floor) / divisor)
+		}
+	}
+	return rows
+}
+
+// The digests change with the methods. They are here so that a run under
+// emulation shows whether another processor gives the same bits.
+func TestEveryProcessorGivesTheSameBits(t *testing.T) {
+	simd.EachKernels(func() {
+		forests, boosts := sha256.New(), sha256.New()
+		for _, shape := range [][2]int{{3, 5}, {90, 64}, {1200, 216}, {300, 1500}} {
+			for _, kind := range [][2]int{{0, 1}, {0, 300}, {950, 1}} {
+				rows := wholeNumbers(shape[0], shape[1], kind[0], kind[1])
+				importances, err := ranked(t, rows).Genie3(t.Context(), rows[1], 1, 1+1500/shape[1], 4)
+				if err != nil {
+					t.Fatal(err)
+				}
+				forests.Write(storage.Array[float64](importances).Bytes())
+				if shape[0] < 100 {
+					boosts.Write(storage.Array[float64](slices.Concat(weighHubs(boosted(t, rows, rows[:3], seq.Places(3)), samePlace)...)).Bytes())
+				}
+			}
+		}
+		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "ee0eaa8076c1 69380d9889a8" {
+			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
+		}
+	})
+}
