@@ -47,10 +47,12 @@ func Eliminate(to, from *Moments, u []float64, terms []Term, along float64) (bes
 func eliminatePortable(to, from *Moments, u []float64, terms []Term, along float64, mask uint64) (best uint64) {
 	clear(u)
 	for _, term := range terms {
-		addScaledPortable(u, term.Weight, term.Vector[:len(u)])
+		for j, v := range term.Vector[:len(u)] {
+			u[j] = math.FMA(term.Weight, v, u[j])
+		}
 	}
 	for j, v := range u {
-		covariance, variance := from.Covariance[j]-along*v, from.Variance[j]-v*v
+		covariance, variance := math.FMA(-along, v, from.Covariance[j]), math.FMA(-v, v, from.Variance[j])
 		to.Covariance[j], to.Variance[j] = covariance, variance
 		if variance < LeastVariance {
 			variance = LeastVariance

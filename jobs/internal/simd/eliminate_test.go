@@ -4,8 +4,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 func TestEliminateEqualsItsTwin(t *testing.T) {
@@ -28,7 +26,7 @@ func TestEliminateEqualsItsTwin(t *testing.T) {
 		if best != twin {
 			t.Errorf("trial %d: the best is %d, want %d", trial, best, twin)
 		}
-		if !floats.EqualApprox(slices.Concat(gotU, got.Covariance, got.Variance), slices.Concat(wantU, want.Covariance, want.Variance), 1e-12) {
+		if !slices.Equal(slices.Concat(gotU, got.Covariance, got.Variance), slices.Concat(wantU, want.Covariance, want.Variance)) {
 			t.Errorf("trial %d: the vectors differ", trial)
 		}
 	}
