@@ -42,7 +42,7 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 				}
 			}
 		}
-		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "ee0eaa8076c1 69380d9889a8" {
+		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "97ebddf82e4c 69380d9889a8" {
 			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
 		}
 	})

@@ -23,7 +23,7 @@ type Regulators struct {
 	samples, count int
 	ranks          []uint16         // [regulator][sample]; equal values share a rank, and no rank is skipped
 	tails          func() [][2]tail // by regulator; built at the first walk, as few samples have none
-	tailLength     float64          // the mean number of samples in a regulator's tails
+	tailLength     int              // the mean number of samples in a regulator's tails
 }
 
 // New ranks the regulators; regulators[i] holds one feature's finite values
@@ -42,8 +42,9 @@ func New(ctx context.Context, regulators [][]float64) (*Regulators, error) {
 		}
 		ranks := r.ranksOf(int32(i))
 		denseRanks(ranks, values)
-		r.tailLength += float64(r.samples-slices.Max(rankCounts(ranks))) / float64(r.count)
+		r.tailLength += r.samples - slices.Max(rankCounts(ranks))
 	}
+	r.tailLength /= r.count
 	return r, nil
 }
 

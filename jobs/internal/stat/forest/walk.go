@@ -40,7 +40,7 @@ func newWalker(r *Regulators) walker {
 	if r.samples > walkSamples {
 		cost = math.MaxInt32
 	}
-	return walker{Regulators: r, cost: int(cost)}
+	return walker{Regulators: r, cost: cost}
 }
 
 // suits reports whether walking would search a node of that size sooner than sorting.
