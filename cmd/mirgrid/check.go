@@ -27,7 +27,7 @@ func checkCommand() *cobra.Command {
 		Long: `check tells what kind of file each one is, reads it as an analysis would, and
 lists what would be dropped, merged or transformed. It exits with 2 if any file
 cannot be used. Of a folder, it lists the public tables that --reference would
-take, and those that it lacks.`,
+take, and those that it lacks. A folder of samples' files is read as one matrix.`,
 		Example: "  mirgrid check expression.xlsx samples.csv\n  mirgrid check --as targets --column gene=3 predictions.tsv\n  mirgrid check reference/",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -42,23 +42,39 @@ take, and those that it lacks.`,
 		if err := limitLoader(cmd, &loader, resources); err != nil {
 			return err
 		}
-		var faults []string
-		for _, path := range paths {
-			text, err := launch.Interruptibly(cmd.Context(), func() (string, error) {
-				if info, err := os.Stat(path); err == nil && info.IsDir() {
-					shelf, err := input.ReadShelf(&loader, path, nil)
-					return shelfText(path, shelf), err
-				}
-				finding, err := check.File(&loader, path, options)
-				return finding.Text(all), err
-			})
+		var faults, samples []string
+		show := func(read func() (string, error)) error {
+			text, err := launch.Interruptibly(cmd.Context(), read)
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}
 			if err != nil {
 				faults = append(faults, err.Error())
 			}
-			if _, err := io.WriteString(cmd.OutOrStdout(), text); err != nil {
+			_, err = io.WriteString(cmd.OutOrStdout(), text)
+			return err
+		}
+		for _, path := range paths {
+			err := show(func() (string, error) {
+				if info, err := os.Stat(path); err == nil && info.IsDir() {
+					return checkFolder(&loader, path, options, all)
+				}
+				finding, err := check.File(&loader, path, options)
+				if finding.OneSample && path != "-" {
+					samples = append(samples, path)
+				}
+				return finding.Text(all), err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		if len(samples) > 1 {
+			err := show(func() (string, error) {
+				finding, err := check.Joined(&loader, fmt.Sprintf("the %d files of samples together", len(samples)), samples, options)
+				return finding.Text(all), err
+			})
+			if err != nil {
 				return err
 			}
 		}
@@ -71,4 +87,17 @@ take, and those that it lacks.`,
 		return nil
 	}
 	return cmd
+}
+
+// checkFolder describes a folder of samples' files as their matrix, and any other as a reference folder.
+func checkFolder(l *input.Loader, dir string, options check.Options, all bool) (string, error) {
+	shelf, err := input.ReadShelf(l, dir, nil)
+	if err != nil {
+		return "", err
+	}
+	if !shelf.HoldsOnlyMatrices() {
+		return shelfText(dir, shelf), nil
+	}
+	finding, err := check.Joined(l, dir, []string{dir}, options)
+	return finding.Text(all), err
 }

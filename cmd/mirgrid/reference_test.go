@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,5 +66,35 @@ func TestJobsTakeWhatTheyNeedFromTheReferenceFolder(t *testing.T) {
 				t.Errorf("exit code %d, want %d and %q:\n%s", code, want.code, want.says, output)
 			}
 		})
+	}
+}
+
+func TestTheReferenceFolderFillsFlagsThatExist(t *testing.T) {
+	for _, cmd := range rootCommand().Commands() {
+		for _, n := range needs[cmd.Name()] {
+			for _, flags := range append(n.with, []string{n.kinds[0].Flag}, strings.Fields(n.without)) {
+				for _, flag := range flags {
+					if cmd.Flags().Lookup(flag) == nil {
+						t.Errorf("%s has no --%s", cmd.Name(), flag)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestCheckJoinsTheFilesOfSamples(t *testing.T) {
+	dir := t.TempDir()
+	var files []string
+	for i, name := range []string{"S1.txt", "S2.txt", "S3.txt"} {
+		files = append(files, filepath.Join(dir, name))
+		if err := os.WriteFile(files[i], fmt.Appendf(nil, "TP53\t%d\nMYC\t%d\n__no_feature\t9\n", 500+100*i, 900-200*i), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, paths := range []string{dir, strings.Join(files, " ")} {
+		if code, output := inReference(t, "check "+paths); code != 0 || !strings.Contains(output, "matrix, 2 features × 3 samples") {
+			t.Errorf("exit code %d:\n%s", code, output)
+		}
 	}
 }

@@ -18,6 +18,8 @@ type CheckOptions struct {
 	Matrix MatrixOptions
 	// Prepare makes of a file's values what an analysis would.
 	Prepare func([]*RawMatrix) (*Matrix, error)
+
+	oneSample *bool
 }
 
 // Finding is how a file is read.
@@ -26,6 +28,8 @@ type Finding struct {
 	Kind    string // one of Kinds, or "" if the file cannot be opened
 	Summary string // "" if the file cannot be used
 	Notes   []record.Note
+	// OneSample says that the file is one sample's part of a matrix.
+	OneSample bool
 }
 
 // Text writes the finding for a terminal, with every item of its notes if all is set.
@@ -62,6 +66,7 @@ func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 		return c, err
 	}
 	before := len(l.Log.Notes)
+	o.oneSample = &c.OneSample
 	summary, err := readOne(l, path, func(f *file) (string, error) {
 		if c.Kind = o.As; o.As == "" {
 			c.Kind = kindOf(f)
@@ -165,13 +170,20 @@ var kinds = []kind{
 		}
 		return record.Count(len(seq.Distinct(all)), "family"), nil
 	}},
-	{"aliases", "miRBase's aliases (--aliases)", func(f *file, _ CheckOptions) (string, error) {
+	{"aliases", "miRBase's names (--aliases)", func(f *file, _ CheckOptions) (string, error) {
 		n, err := readAliases(f, &names.Registry{})
 		return record.Count(n, "accession"), err
 	}},
 	{"mirbase", "miRBase's GFF3 (--mirbase)", func(f *file, _ CheckOptions) (string, error) {
 		n, err := readGFF(f, &names.Registry{})
 		return record.Count(n, "mature form"), err
+	}},
+	{"gene-names", "gene names (--gene-names)", func(f *file, _ CheckOptions) (string, error) {
+		genes, err := readGeneNames(f)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("%d symbols and ids", genes.Len()), nil
 	}},
 	{"table", "table of no kind that mirgrid knows (see --as)", func(f *file, _ CheckOptions) (string, error) {
 		rows := 0
@@ -186,6 +198,7 @@ func checkMatrix(f *file, o CheckOptions) (string, error) {
 		return "", err
 	}
 	if len(g.Samples) == 1 {
+		*o.oneSample = true
 		f.Notef("sample %s; an analysis takes it with the other samples' files, or their folder", record.Brief(g.Samples[0]))
 		return g.Shape(), nil
 	}

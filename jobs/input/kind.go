@@ -10,18 +10,19 @@ import (
 	"mirgrid/jobs/internal/seq"
 )
 
-// kindOf tells a file's kind from its first rows. Only Check needs it: an analysis knows what it asked for.
+// kindOf tells a file's kind from its first rows. Only Check and a reference folder need it: an analysis knows what it asked for.
 func kindOf(f *file) string {
-	first := f.Head[firstFullRow(f.Head)]
 	switch {
 	case strings.HasPrefix(f.Head[0].Cells[0], "##gff"):
 		return "mirbase"
-	case names.IsAccession(first.Cells[0]) && len(first.Cells) == 2 && strings.HasSuffix(first.Cells[1], ";"):
+	case mirbaseFileOf(f) >= 0:
 		return "aliases"
 	case f.producer.kind != "":
 		return f.producer.kind
 	case isGMT(f):
 		return "gene-sets"
+	case isGeneNames(f):
+		return "gene-names"
 	}
 	switch kind := kindByHeader(f); {
 	case kind != "study" && isSheet(f):

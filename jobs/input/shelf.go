@@ -57,7 +57,8 @@ type PublicFile struct {
 	// choice is 0 for the best of its kind; a file is taken only where there is no better.
 	choice int
 	// species is the one that the file alone is of, if its genes' names show that.
-	species string
+	species  string
+	isMatrix bool
 }
 
 // Paths returns the files of a kind that jobs take.
@@ -68,6 +69,11 @@ func (s Shelf) Paths(kind PublicKind) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// HoldsOnlyMatrices reports whether the folder has some expression values, and no public table.
+func (s Shelf) HoldsOnlyMatrices() bool {
+	return slices.ContainsFunc(s, func(f PublicFile) bool { return f.isMatrix }) && !slices.ContainsFunc(s, func(f PublicFile) bool { return f.Kind != PublicKind{} })
 }
 
 // ReadShelf tells the kind of each file in a folder and its subfolders. Unless --species
@@ -134,7 +140,7 @@ func readPublicFile(l *Loader, path string) PublicFile {
 		p.Kind, p.choice = publicKindOf(f)
 		switch {
 		case p.Kind == PublicKind{}:
-			p.Unused = "it is of no kind that a job takes from the folder"
+			p.Unused, p.isMatrix = "it is of no kind that a job takes from the folder", kindOf(f) == "matrix"
 		case p.Kind != MiRNANames:
 			var has bool
 			if has, p.species = hasSpecies(f, f.species()); !has {
@@ -166,21 +172,16 @@ func (s Shelf) keepTheBest() {
 
 // publicKindOf returns a file's kind, if it is a public table, and its choice among those of the kind.
 func publicKindOf(f *file) (kind PublicKind, choice int) {
-	if which := mirbaseFileOf(f); which >= 0 {
-		return MiRNANames, which
-	}
-	if isGMT(f) {
-		return gmtKindOf(f)
-	}
-	if isGeneNames(f) {
-		// HGNC alone tells former symbols from aliases, and a plain table has neither.
-		y, _ := findLayout(f, geneNameColumns)
-		if y == nil {
-			return kind, 0
-		}
-		return GeneNames, slices.Index([]bool{y.find("former") >= 0, y.find("alias") >= 0, true}, true)
-	}
 	switch name := kindOf(f); name {
+	case "aliases":
+		return MiRNANames, mirbaseFileOf(f)
+	case "gene-sets":
+		return gmtKindOf(f)
+	case "gene-names":
+		// HGNC alone tells former symbols from aliases, and a plain table has neither.
+		if y, err := findLayout(f, geneNameColumns); err == nil {
+			return GeneNames, slices.Index([]bool{y.find("former") >= 0, y.find("alias") >= 0, true}, true)
+		}
 	case "targets":
 		return targetKindOf(f)
 	case "edges":
@@ -206,7 +207,7 @@ func targetKindOf(f *file) (kind PublicKind, choice int) {
 	switch {
 	case err != nil:
 		return kind, 0
-	case max(y.find("pmid"), y.find("support"), y.find("mirtarbase id")) >= 0:
+	case isValidated(f, y):
 		return ValidatedTargets, 0
 	case y.find(scoreColumn.Role) >= 0:
 		return PredictedTargets, 0

@@ -83,11 +83,14 @@ func readTargetRows(f *file, setName func(GeneSet) string) (*linkRows, error) {
 	if i := y.find("representative mirna"); i >= 0 && f.Families == "" && y.share(y.at[0], names.IsSeed) > 0.5 {
 		y.at[0] = i
 	}
-	if y.find("support") >= 0 || f.producer.validated {
+	if isValidated(f, y) {
 		return readLinks(f, y, Validated)
 	}
 	return readLinks(f, y, Predicted)
 }
+
+// isValidated reports whether experiments stand behind a table's targets.
+func isValidated(f *file, y *layout) bool { return y.find("support") >= 0 || f.producer.validated }
 
 // readSetLinks links each set of a GMT file to its genes.
 func readSetLinks(f *file, mark Mark, setName func(GeneSet) string) (*linkRows, error) {

@@ -4,6 +4,7 @@ package check
 import (
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/record"
 )
 
 // Options are the flags of the command.
@@ -25,4 +26,22 @@ func File(l *input.Loader, path string, o Options) (input.Finding, error) {
 		}
 		return &c.Matrix, nil
 	}})
+}
+
+// Joined reads the files of single samples, or a folder of them, as the one matrix that the analyses would make.
+func Joined(l *input.Loader, title string, paths []string, o Options) (input.Finding, error) {
+	own := *l
+	own.Log = record.Log{}
+	finding := input.Finding{Path: title, Kind: "matrix"}
+	parts, err := input.ReadMatrices(&own, paths, o.Cohort.MatrixOptions)
+	if err != nil {
+		return finding, err
+	}
+	c, err := cohort.Of(&own, parts, o.Cohort)
+	if err == nil {
+		own.Notef("features %s; samples %s", record.Examples(c.Features), record.Examples(c.Samples))
+		finding.Summary = c.Shape()
+	}
+	finding.Notes = own.Log.Notes
+	return finding, err
 }
