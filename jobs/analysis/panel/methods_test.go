@@ -1,11 +1,14 @@
 package panel
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"mirgrid/jobs/internal/stat"
 )
 
 func TestSVMMatchesLIBSVM(t *testing.T) {
@@ -49,5 +52,39 @@ func TestSurvivalMatchesR(t *testing.T) {
 func TestLogRankNeedsAnEventWhileBothAreAtRisk(t *testing.T) {
 	if test := newLifeTable([]float64{1, 2, 3}, []bool{false, true, true}, []int{0, 1, 1}).logRank(); !math.IsNaN(test.p) {
 		t.Errorf("p = %g", test.p)
+	}
+}
+
+// From R: coxph(Surv((i*7) %% 11, i %% 4 != 0) ~ I(3*sin(i) + (i*7) %% 11 / 4) + I(i %% 3 == 0)), with i from 0 to 29.
+func TestCoxMatchesRWithTiedTimes(t *testing.T) {
+	var times, level, third, spared []float64
+	var events []bool
+	for i := range 30 {
+		times, events = append(times, float64(i*7%11)), append(events, i%4 != 0)
+		level, third, spared = append(level, 3*math.Sin(float64(i))+times[i]/4), append(third, float64(1-min(1, i%3))), append(spared, float64(min(1, i%8)))
+	}
+	m := fitCox(t.Context(), times, events, level, level, third)
+	got := []float64{m.Terms[0].Log, m.Terms[0].Error, m.Terms[2].Log, m.Terms[2].p(), m.LogLikelihood}
+	if want := []float64{-0.1748624145, 0.1063511112, -0.1738698015, 0.7044676794, -52.47880843}; !floats.EqualApprox(got, want, 1e-7) ||
+		m.Rank != 2 || !math.IsNaN(m.Terms[1].Log) {
+		t.Errorf("got %+v, want %v", m, want)
+	}
+	// No patient with spared = 0 has an event, so its ratio is infinite.
+	if m := fitCox(t.Context(), times, events, level, spared); math.IsNaN(m.Terms[0].Log) || !math.IsNaN(m.Terms[1].Log) {
+		t.Errorf("with a group that has no event: %+v", m)
+	}
+}
+
+func TestShufflingKeepsEachPatientsDesign(t *testing.T) {
+	labels, patients := []int{0, 0, 1, 0, 1, 2, 2}, []int{0, 0, 1, 2, 2, 3, 3}
+	seen := map[string]bool{}
+	for seed := range uint64(200) {
+		got := shuffleLabels(labels, patients, stat.Stream(seed))
+		if seen[fmt.Sprint(got)] = true; got[0] != got[1] || got[5] != got[6] || got[3]+got[4] != 1 {
+			t.Fatalf("labels %v", got)
+		}
+	}
+	if len(seen) != 12 {
+		t.Errorf("%d of the 12 arrangements occur", len(seen))
 	}
 }

@@ -21,7 +21,7 @@ const (
 // heatMap shows real beside predicted values, both in the order in which the real ones cluster.
 func (o *outcome) heatMap(ctx context.Context, r *jobs.Reader) (report.Figure, error) {
 	genes, caption := o.shownGenes()
-	samples := spread(len(o.study.Samples), heatSamples)
+	samples := seq.Spread(len(o.study.Samples), heatSamples)
 	var actual, predicted [][]float64
 	var rows [][]float32 // of the band
 	band := -1
@@ -49,7 +49,7 @@ func (o *outcome) heatMap(ctx context.Context, r *jobs.Reader) (report.Figure, e
 	for i, panel := range panels {
 		panels[i].Values = seq.Pick(panel.Values, down)
 		for k, row := range panels[i].Values {
-			panels[i].Values[k] = clipped(seq.Pick(row, across), heatLimit)
+			panels[i].Values[k] = seq.Clipped(seq.Pick(row, across), heatLimit)
 		}
 	}
 	figure := report.HeatMap("Expression of genes across samples", "Standard deviations",
@@ -72,25 +72,8 @@ func (o *outcome) shownGenes() (genes []int, caption string) {
 		case paired:
 			keys[i], caption = s.RMSE, "The best-predicted genes; most others fare worse."
 		default:
-			return seq.Pick(genes, spread(len(genes), heatGenes)), "Genes taken evenly from the alphabetical list."
+			return seq.Pick(genes, seq.Spread(len(genes), heatGenes)), "Genes taken evenly from the alphabetical list."
 		}
 	}
 	return slices.Sorted(slices.Values(seq.Pick(genes, stat.Order(keys)[:min(heatGenes, len(genes))]))), caption
-}
-
-// spread picks at most that many of n places, evenly.
-func spread(n, most int) []int {
-	places := make([]int, min(n, most))
-	for i := range places {
-		places[i] = i * n / len(places)
-	}
-	return places
-}
-
-func clipped(values []float64, limit float64) []float64 {
-	within := make([]float64, len(values))
-	for i, value := range values {
-		within[i] = max(-limit, min(limit, value))
-	}
-	return within
 }

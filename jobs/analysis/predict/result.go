@@ -121,7 +121,7 @@ func (o *outcome) addAccuracy(result *jobs.Result) {
 		fmt.Sprintf("%s; its error is the lower for %s. The best is %s (RMSE %.2f, r = %.2f).", verdict,
 			report.Count(better, "gene"), o.study.Genes[o.measured[order[0]]], errors[order[0]], correlations[order[0]]))
 
-	histogram := report.HistogramOf("Error by gene", "RMSE, in standard deviations", "Genes", clipped(errors, 2))
+	histogram := report.HistogramOf("Error by gene", "RMSE, in standard deviations", "Genes", seq.Clipped(errors, 2))
 	histogram.Markers = []report.Marker{{Label: "Predicting the mean", At: baseline}}
 	histogram.Caption = "Genes to the left of the line are predicted better than by their mean. Errors above 2 are drawn at 2."
 	result.Page.Figures = append(result.Page.Figures, histogram)
