@@ -2,6 +2,7 @@ package panel
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -19,7 +20,7 @@ const folds = 10
 func rounds(samples int) int { return max(1, min(10, 1000/samples)) }
 
 // defaultPermutations falls in a large cohort, where each takes long and chance varies little.
-func defaultPermutations(samples int) int { return max(39, min(199, 25_000/samples-1)) }
+func defaultPermutations(samples int) int { return max(39, min(199, 100_000/samples-1)) }
 
 // diagnosis cross-validates the panel, and sets shuffled groups and random panels beside it.
 type diagnosis struct {
@@ -87,8 +88,11 @@ func (d *diagnosis) plan() section {
 
 // cost is that of so many rounds of cross-validation.
 func (d *diagnosis) cost(rounds int) jobs.Cost {
-	pairs := float64(d.Samples) * float64(d.Samples)
-	return jobs.Cost{Seconds: float64(folds*rounds) * pairs * (2e-8 + 2e-9*float64(d.MiRNAs)), Memory: memory(d.MiRNAs, d.Samples)}
+	samples, features := float64(d.Samples), float64(min(d.MiRNAs, d.Samples))
+	// A sample takes part in a machine against each other class, and more samples take more steps.
+	machines := float64(d.Classes-1) * samples * (3e-7 + 2e-8*features + 3e-9*features*features) * math.Sqrt(1+samples/2000)
+	scaling := samples * float64(d.MiRNAs) * (2e-8 + 4e-10*features)
+	return jobs.Cost{Seconds: float64(folds*rounds) * (machines + scaling), Memory: memory(d.MiRNAs, d.Samples)}
 }
 
 // defineNull defines a stage that gives the accuracy of one round after each of many random changes.

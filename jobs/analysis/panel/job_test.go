@@ -153,7 +153,7 @@ func twins(t *testing.T, seed uint64) Options {
 }
 
 func TestRandomLabelsOfTwinSamplesGiveChance(t *testing.T) {
-	const runs = 20
+	const runs = 60
 	accuracy, fired := 0.0, 0
 	for seed := range uint64(runs) {
 		m := measure(t, twins(t, seed))

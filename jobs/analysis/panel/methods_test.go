@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/testkit"
 )
 
 func TestSVMMatchesLIBSVM(t *testing.T) {
@@ -21,8 +22,19 @@ func TestSVMMatchesLIBSVM(t *testing.T) {
 	// From e1071: svm(kernel = "linear", scale = FALSE, tolerance = 1e-8); the last is −rho.
 	want := []float64{1.535560754, 0.583937424, 0.1630767822, -0.2161271441}
 	h := trainSVM(t.Context(), samples, y)
-	if got := append(slices.Clone(h.weights), h.bias); !floats.EqualApprox(got, want, 2e-3) {
+	if got := append(slices.Clone(h.weights), h.bias); !floats.EqualApprox(got, want, 1e-4) {
 		t.Errorf("weights and bias %v, want %v", got, want)
+	}
+}
+
+func TestFeaturesBeyondTheSamplesChangeNoCall(t *testing.T) {
+	rows := testkit.Correlated(1, 30, 40)
+	train, test, classOf := rows[:10], rows[10:], []int{0, 0, 0, 0, 1, 1, 1, 1, 1, 1}
+	h := trainSVM(t.Context(), train, []float64{1, 1, 1, 1, -1, -1, -1, -1, -1, -1})
+	for i, class := range classify(t.Context(), train, classOf, 2, test) {
+		if (class == 0) != (h.side(test[i]) > 0) {
+			t.Errorf("sample %d has class %d, and lies at %g", i, class, h.side(test[i]))
+		}
 	}
 }
 

@@ -79,7 +79,7 @@ func (c survivalColumns) meanings(l *input.Loader, codes []string) (map[string]s
 			rest = append(rest, code)
 		}
 	}
-	header, oneAndTwo := input.HeaderKey(c.event), slices.Equal(rest, []string{"1", "2"})
+	header, oneAndTwo := input.HeaderKey(c.event), slices.Equal(rest, []string{"1", "2"}) || slices.Equal(rest, []string{"2"})
 	marksCensoring := censoredHeader.MatchString(header)
 	switch {
 	case rest == nil:

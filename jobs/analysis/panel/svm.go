@@ -5,18 +5,17 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"mirgrid/jobs/internal/simd"
+	"mirgrid/jobs/internal/stat/linear"
 )
 
-// LIBSVM's defaults.
-const (
-	cost          = 1
-	tolerance     = 1e-3
-	mostSteps     = 10_000_000
-	leastDistance = 1e-12
-)
+// cost weighs a sample on the wrong side of its margin, and is LIBSVM's default.
+const cost = 1
 
 // hyperplane separates two classes by the sign of weights·x + bias.
 type hyperplane struct {
@@ -26,86 +25,122 @@ type hyperplane struct {
 
 func (h hyperplane) side(x []float64) float64 { return simd.Dot(h.weights, x) + h.bias }
 
-// svm is the dual of a linear support vector machine: weights = Σ aᵢxᵢ, where
-// Σ aᵢ = 0 and aᵢ lies between 0 and yᵢ·cost.
+// svm is a linear support vector machine on its way to the optimum, where
+//
+//	weights = Σ αᵢyᵢxᵢ,  Σ αᵢyᵢ = 0,  yᵢ(weights·xᵢ + bias) = 1 + surplusᵢ − lossᵢ,
+//
+// and αᵢ·surplusᵢ and (cost − αᵢ)·lossᵢ are 0, with no factor negative. An
+// interior-point method holds those products at some μ, and lowers μ step by step.
+// A step solves one equation a feature, so its time is linear in the samples.
 type svm struct {
-	features  [][]float64 // by feature, then sample
-	a         []float64
-	low, high []float64
-	slope     []float64 // of the dual objective: yᵢ − weights·xᵢ
-	distance  []float64 // scratch
+	// signed has yᵢxᵢ by feature, and then y, which goes with the bias.
+	signed               [][]float64
+	plane                []float64 // the weights, and then the bias
+	alpha, surplus, loss []float64
+
+	// The rest is scratch space, with an item for each sample.
+	ease, push, dSurplus, dLoss []float64
+	eased                       [][]float64
 }
 
-// trainSVM separates the samples with y = 1 from those with y = −1, by
-// sequential minimal optimisation with the second-order choice of pairs of Fan,
-// Chen and Lin (2005).
+// trainSVM separates the samples with y = 1 from those with y = −1.
 func trainSVM(ctx context.Context, samples [][]float64, y []float64) hyperplane {
+	const mostSteps, leastGap = 100, 1e-7
 	if !slices.Contains(y, 1) || !slices.Contains(y, -1) { // a rare class may be all held out
 		return hyperplane{bias: floats.Sum(y)}
 	}
-	vector := func() []float64 { return make([]float64, len(y)) }
-	s := svm{simd.Transposed(samples), vector(), vector(), vector(), slices.Clone(y), vector()}
-	for i, label := range y {
-		s.low[i], s.high[i] = min(0, label*cost), max(0, label*cost)
+	filled := func(value float64) []float64 { return slices.Repeat([]float64{value}, len(y)) }
+	s := svm{signed: append(simd.Transposed(samples), filled(1)), alpha: filled(cost / 2.0), surplus: filled(1), loss: filled(1)}
+	for _, values := range s.signed {
+		floats.Mul(values, y)
 	}
-	h := hyperplane{weights: make([]float64, len(s.features))}
-	for range mostSteps {
-		up := s.steepest()
-		down, gentlest := s.partner(up)
-		h.bias = (s.slope[up] + gentlest) / 2
-		if s.slope[up]-gentlest < tolerance || ctx.Err() != nil {
+	s.plane, s.eased = make([]float64, len(s.signed)), simd.Rows[float64](len(s.signed), len(y))
+	s.ease, s.push, s.dSurplus, s.dLoss = filled(0), filled(0), filled(0), filled(0)
+	for steps := 0; steps < mostSteps && ctx.Err() == nil; steps++ {
+		gap := (simd.Dot(s.alpha, s.surplus) + cost*floats.Sum(s.loss) - simd.Dot(s.alpha, s.loss)) / float64(2*len(y))
+		if gap < leastGap || !s.step(gap/10) {
 			break
 		}
-		move := min((s.slope[up]-s.slope[down])/max(s.distance[down], leastDistance), s.high[up]-s.a[up], s.a[down]-s.low[down])
-		s.a[up], s.a[down] = min(s.a[up]+move, s.high[up]), max(s.a[down]-move, s.low[down])
-		for f, values := range s.features {
-			change := move * (values[up] - values[down])
-			h.weights[f] += change
-			simd.AddScaled(s.slope, -change, values)
-		}
 	}
-	return h
+	return hyperplane{s.plane[:len(s.plane)-1], s.plane[len(s.plane)-1]}
 }
 
-// steepest is the sample of greatest slope whose a can rise.
-func (s *svm) steepest() (up int) {
-	greatest := math.Inf(-1)
-	for i, slope := range s.slope {
-		if slope > greatest && s.a[i] < s.high[i] {
-			up, greatest = i, slope
-		}
+// step moves toward the point where the products are mu. It fails once rounding leaves no direction.
+func (s *svm) step(mu float64) bool {
+	// With the surplus and the loss eliminated, Δα = ease·(push − signedᵀΔplane).
+	for i, alpha := range s.alpha {
+		below, above := 1/alpha, 1/(cost-alpha)
+		s.ease[i], s.push[i] = 1/(s.surplus[i]*below+s.loss[i]*above), 1+mu*(below-above)
 	}
-	return up
+	s.subtractMargins(s.plane)
+	change, solved := s.planeChange()
+	if !solved {
+		return false
+	}
+	s.subtractMargins(change)
+	dAlpha, steepest := floats.MulTo(s.push, s.push, s.ease), 0.0
+	for i, alpha := range s.alpha {
+		below, above := 1/alpha, 1/(cost-alpha)
+		s.dSurplus[i], s.dLoss[i] = (mu-s.surplus[i]*dAlpha[i])*below-s.surplus[i], (mu+s.loss[i]*dAlpha[i])*above-s.loss[i]
+		steepest = max(steepest, -dAlpha[i]*below, dAlpha[i]*above, -s.dSurplus[i]/s.surplus[i], -s.dLoss[i]/s.loss[i])
+	}
+	if math.IsNaN(steepest) {
+		return false
+	}
+	length := min(1, 0.99/steepest) // no factor may reach 0
+	simd.AddScaled(s.plane, length, change)
+	simd.AddScaled(s.alpha, length, dAlpha)
+	simd.AddScaled(s.surplus, length, s.dSurplus)
+	simd.AddScaled(s.loss, length, s.dLoss)
+	return true
 }
 
-// partner returns, of the samples whose a can fall, the one that gains most
-// when paired with up, and the least slope among them.
-func (s *svm) partner(up int) (down int, gentlest float64) {
-	clear(s.distance)
-	for _, values := range s.features {
-		simd.AddSquaredDistance(s.distance, values[up], values)
+func (s *svm) subtractMargins(plane []float64) {
+	for f, values := range s.signed {
+		simd.AddScaled(s.push, -plane[f], values)
 	}
-	gentlest = math.Inf(1)
-	var most float64
-	for i, slope := range s.slope {
-		if s.a[i] <= s.low[i] {
-			continue
+}
+
+// planeChange solves (I + signed·ease·signedᵀ)Δplane = signed·(α + ease·push) − plane,
+// where neither I nor the last term has a part for the bias.
+func (s *svm) planeChange() (change []float64, solved bool) {
+	size := len(s.plane)
+	change = make([]float64, size)
+	for f, values := range s.signed {
+		floats.MulTo(s.eased[f], values, s.ease)
+		change[f] = simd.Dot(values, s.alpha) + simd.Dot(s.eased[f], s.push)
+	}
+	system := make([]float64, size*size)
+	for f, eased := range s.eased {
+		for g := f; g < size; g++ {
+			system[f*size+g] = simd.Dot(eased, s.signed[g])
 		}
-		if slope < gentlest {
-			gentlest = slope
-		}
-		if gap := s.slope[up] - slope; gap > 0 {
-			if gain := gap * gap / (s.distance[i] + leastDistance); gain > most {
-				down, most = i, gain
-			}
+		if f < size-1 {
+			system[f*size+f]++
+			change[f] -= s.plane[f]
 		}
 	}
-	return down, gentlest
+	factor, solved := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: size, Stride: size, Data: system})
+	if solved {
+		lapack64.Potrs(factor, blas64.General{Rows: size, Cols: 1, Stride: 1, Data: change})
+	}
+	return change, solved
+}
+
+// inSpan gives samples with more features than there are training samples their
+// coordinates in the span of those. No product with a training sample changes.
+func inSpan(train, test [][]float64) (newTrain, newTest [][]float64) {
+	if len(train[0]) <= len(train) {
+		return train, test
+	}
+	basis := linear.Basis{}.With(train...)
+	return simd.Reshape(simd.Product(train, basis), len(train)), simd.Reshape(simd.Product(test, basis), len(test))
 }
 
 // classify trains a machine for each pair of classes, and gives each test
 // sample the class that wins most often; of equals, the first.
 func classify(ctx context.Context, train [][]float64, classOf []int, classes int, test [][]float64) []int {
+	train, test = inSpan(train, test)
 	members := make([][][]float64, classes)
 	for i, class := range classOf {
 		members[class] = append(members[class], train[i])
