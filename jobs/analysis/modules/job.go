@@ -4,17 +4,14 @@ package modules
 
 import (
 	"context"
-	"math"
-	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/knowledge"
-	"mirgrid/jobs/internal/stat"
 	"mirgrid/storage"
 )
 
 // Analysis is the modules job.
-var Analysis = jobs.Analysis{Name: "modules", Version: 1, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "modules", Version: 2, New: func() jobs.Job { return new(job) }}
 
 // The ways to select genes.
 const (
@@ -23,10 +20,18 @@ const (
 	linear = "linear"
 )
 
+var methods = []string{mimrms, mrmr, linear}
+
 type job struct {
-	Search search                     `json:"search"`
-	PPI    jobs.Input[interactome]    `json:"ppi,omitempty"`
-	Sets   jobs.Input[knowledge.Sets] `json:"gene_sets,omitempty"`
+	Search search             `json:"search"`
+	Halves jobs.Input[halves] `json:"halves"`
+	// Compare adds the other methods.
+	Compare bool                       `json:"compare"`
+	PPI     jobs.Input[interactome]    `json:"ppi,omitempty"`
+	Sets    jobs.Input[knowledge.Sets] `json:"gene_sets,omitempty"`
+
+	Covariates []string `json:"covariates,omitempty"`
+	SetCount   int      `json:"sets,omitempty"`
 }
 
 // search is all that the modules depend on. The tests of them come after.
@@ -45,50 +50,47 @@ type search struct {
 type profiles struct {
 	Names []string
 	Rows  []storage.Array[float64]
+	// Patients is nil where each sample is a patient of its own.
+	Patients []int
 }
 
-// module is one miRNA's selected genes, and how well each prefix of them tells its level.
-type module struct {
-	Picks        []pick
-	Correlations []float64
-	Accuracy     []float64
-	Majority     float64
+// stages are one method's.
+type stages struct {
+	method  string
+	modules jobs.Output[[]module]
+	heldOut jobs.Output[[]heldOut]
 }
 
-// size is the length of the shortest prefix with the best accuracy.
-func (m module) size() int { return slices.Index(m.Accuracy, slices.Max(m.Accuracy)) + 1 }
-
-func (m module) accuracy() float64 { return slices.Max(m.Accuracy) }
-
-// gain is rounded, so that modules that gain as many samples tie.
-func (m module) gain() float64 { return math.Round((m.accuracy()-m.Majority)*1e9) / 1e9 }
-
-// standsOut says whether the gain exceeds three standard errors of the majority's
-// share. Choosing genes and size on the same samples seldom gains that much.
-func (m module) standsOut(samples int) bool {
-	return m.gain() > 3*math.Sqrt(m.Majority*(1-m.Majority)/float64(samples))
-}
-
-func (m module) genes() []int {
-	genes := make([]int, m.size())
-	for i := range genes {
-		genes[i] = m.Picks[i].Gene
-	}
-	return genes
-}
-
-// Plan selects genes, then classifies with them, in shards of miRNAs.
+// Plan gives each method its stages, the chosen method first.
 func (j *job) Plan() jobs.Output[jobs.Result] {
-	s := j.Search
-	selecting, classifying, reporting := s.costs()
+	all, needs := []stages{j.Search.plan(j.Halves)}, jobs.Needs(j.Search.MiRNAs, j.Search.Genes, j.PPI, j.Sets)
+	for _, method := range methods {
+		if rival := j.Search; j.Compare && method != rival.Method {
+			rival.Method = method
+			all = append(all, rival.plan(j.Halves))
+		}
+	}
+	for _, s := range all {
+		needs = append(needs, s.modules, s.heldOut)
+	}
+	picks := float64(j.Search.MiRNACount * j.Search.Size)
+	cost := j.Search.cost(2e-6*picks+float64(len(all)*j.Search.MiRNACount)*(2e-5+1e-7*float64(j.SetCount)), 16, 150)
+	cost.Output = cost.Stored
+	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Needs: needs, Cost: cost},
+		func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) { return j.report(ctx, r, all) })
+}
+
+// plan selects genes, classifies with them, and repeats both on each half of the patients, in shards of miRNAs.
+func (s search) plan(split jobs.Input[halves]) stages {
+	selecting, classifying := s.cost(s.selectSeconds(s.Samples), 20, 45), s.cost(s.voteSeconds(s.Samples), 16, 65)
 	shards := jobs.ShardsFor(s.MiRNACount, max(selecting.Seconds, classifying.Seconds))
 	picks := jobs.Define(jobs.Stage{
-		Name: "select", Shards: shards, Needs: jobs.Needs(s.MiRNAs, s.Genes), Params: s, Cost: selecting,
+		Name: "select_" + s.Method, Shards: shards, Needs: jobs.Needs(s.MiRNAs, s.Genes), Params: s, Cost: selecting,
 	}, func(ctx context.Context, r *jobs.Reader, shard int) ([][]pick, error) {
 		return s.selectGenes(ctx, r, jobs.Split(s.MiRNACount, shards, shard))
 	})
 	modules := jobs.Define(jobs.Stage{
-		Name: "classify", Shards: shards, Needs: jobs.Needs(s.MiRNAs, s.Genes, picks), Params: s, Cost: classifying,
+		Name: "classify_" + s.Method, Shards: shards, Needs: jobs.Needs(s.MiRNAs, s.Genes, picks), Params: s, Cost: classifying,
 	}, func(ctx context.Context, r *jobs.Reader, shard int) ([]module, error) {
 		selected, err := picks.Read(ctx, r, shard)
 		if err != nil {
@@ -96,28 +98,31 @@ func (j *job) Plan() jobs.Output[jobs.Result] {
 		}
 		return s.classify(ctx, r, jobs.Split(s.MiRNACount, shards, shard), selected)
 	})
-	return jobs.Define(jobs.Stage{
-		Name: "report", Shards: 1, Needs: jobs.Needs(s.MiRNAs, s.Genes, j.PPI, j.Sets, modules), Cost: reporting,
-	}, func(ctx context.Context, r *jobs.Reader, _ int) (jobs.Result, error) {
-		return j.report(ctx, r, modules)
-	})
+	validating := s.cost(2*(s.selectSeconds(s.Samples/2)+s.voteSeconds(s.Samples/2)), 32, 1)
+	parts := jobs.ShardsFor(s.MiRNACount, validating.Seconds)
+	return stages{s.Method, modules, jobs.Define(jobs.Stage{
+		Name: "validate_" + s.Method, Shards: parts, Needs: jobs.Needs(s.MiRNAs, s.Genes, split), Params: s, Cost: validating,
+	}, func(ctx context.Context, r *jobs.Reader, shard int) ([]heldOut, error) {
+		return s.validate(ctx, r, split, jobs.Split(s.MiRNACount, parts, shard))
+	})}
 }
 
-func (s search) costs() (selecting, classifying, reporting jobs.Cost) {
-	picks, n := float64(s.MiRNACount*s.Size), float64(s.Samples)
-	values := int64(s.MiRNACount+s.GeneCount) * int64(s.Samples)
-	perGene := 2e-8 + 2e-11*n
+func (s search) selectSeconds(samples int) float64 {
+	n := float64(samples)
+	perGene := float64(s.Size) * (2e-8 + 2e-11*n)
 	if s.Method == linear {
-		perGene = 4e-10 * n / float64(s.Size)
+		perGene = 1e-7 + 4e-10*n
 	}
-	cost := func(seconds float64, bytesPerValue, bytesPerPick int64) jobs.Cost {
-		return jobs.Cost{Seconds: seconds, Memory: bytesPerValue*values + 32<<20, Stored: bytesPerPick * int64(picks)}
-	}
-	selecting = cost(picks*float64(s.GeneCount)*perGene+1e-8*float64(values), 20, 45)
-	classifying = cost(picks*n*(6e-8+2.5e-10*n), 16, 65)
-	reporting = cost(2e-6*picks, 16, 150)
-	reporting.Output = reporting.Stored
-	return selecting, classifying, reporting
+	return float64(s.GeneCount) * (float64(s.MiRNACount)*perGene + 1e-8*n)
+}
+
+func (s search) voteSeconds(samples int) float64 {
+	return float64(s.MiRNACount*s.Size) * float64(samples) * (6e-8 + 2.5e-10*float64(samples))
+}
+
+func (s search) cost(seconds float64, bytesPerValue, bytesPerPick int64) jobs.Cost {
+	values := int64(s.MiRNACount+s.GeneCount) * int64(s.Samples)
+	return jobs.Cost{Seconds: seconds, Memory: bytesPerValue*values + 32<<20, Stored: bytesPerPick * int64(s.MiRNACount*s.Size)}
 }
 
 func (s search) read(ctx context.Context, r *jobs.Reader) (mirnas, genes profiles, err error) {
@@ -134,7 +139,7 @@ func (s search) selectGenes(ctx context.Context, r *jobs.Reader, span jobs.Span)
 	}
 	chooser, err := jobs.Shared(ctx, r, func() (*selector, int64, error) {
 		chooser := newSelector(s.Method, genes.Rows)
-		return chooser, int64(s.Samples) * int64(s.GeneCount+8*len(chooser.standardised)), nil
+		return chooser, chooser.bytes(), nil
 	})
 	if err != nil {
 		return nil, err
@@ -156,17 +161,7 @@ func (s search) classify(ctx context.Context, r *jobs.Reader, span jobs.Span, se
 	}
 	modules := make([]module, span.Len())
 	for i, mirna := range mirnas.Rows[span.Start:span.End] {
-		levels, standardised := discretise(mirna), stat.Standardised(mirna)
-		m := module{Picks: selected[i], Majority: majorityShare(levels)}
-		values := make([][]float64, len(m.Picks))
-		for rank, p := range m.Picks {
-			values[rank] = stat.Standardised(genes.Rows[p.Gene])
-			m.Correlations = append(m.Correlations, correlation(values[rank], standardised))
-		}
-		for _, correct := range leaveOneOut(ctx, values, levels) {
-			m.Accuracy = append(m.Accuracy, float64(correct)/float64(s.Samples))
-		}
-		modules[i] = m
+		modules[i] = newModule(ctx, mirna, genes, selected[i])
 	}
 	return modules, nil
 }

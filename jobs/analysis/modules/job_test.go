@@ -178,7 +178,7 @@ func TestCancelStopsTheKernels(t *testing.T) {
 	values := normal(rand.New(rand.NewPCG(7, 4)), 30)
 	levels := discretise(values)
 	in := newInformation(pack([][]uint8{levels}), levels)
-	if len(selectGreedily(ctx, in, 1, in.addSignificance)) > 0 || slices.Max(leaveOneOut(ctx, [][]float64{values}, levels)) > 0 {
+	if len(selectGreedily(ctx, in, 1, in.addSignificance)) > 0 || slices.Max(leaveOneOut(ctx, [][]float64{values}, levels, nil)) > 0 {
 		t.Error("work went on after the cancel")
 	}
 }

@@ -7,35 +7,46 @@ import (
 	"slices"
 	"sort"
 
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 )
 
 // neighbourCount is the k of the nearest-neighbour rule: ⌊√samples⌋.
 func neighbourCount(samples int) int { return int(math.Sqrt(float64(samples))) }
 
-// leaveOneOut returns, for each prefix of the genes, in how many samples the k
-// nearest other samples vote for the right level. Distance is Euclidean, a tie
+// leaveOneOut returns, for each prefix of the genes, in how many samples the k nearest
+// samples of other patients vote for the right level. Distance is Euclidean, a tie
 // goes to the earlier sample, and a tied vote to the middle level, then the low.
-func leaveOneOut(ctx context.Context, genes [][]float64, levels []uint8) []int {
+func leaveOneOut(ctx context.Context, genes [][]float64, levels []uint8, patients []int) []int {
 	n := newNeighbourhood(levels)
-	grouped := make([][]float64, len(genes))
-	for g, values := range genes {
-		grouped[g] = make([]float64, len(values))
-		for place, sample := range n.samples {
-			grouped[g][place] = values[sample]
-		}
-	}
+	grouped := n.grouped(genes)
 	correct := make([]int, len(genes))
 	for place, sample := range n.samples {
 		if ctx.Err() != nil {
 			break
 		}
-		n.centreOn(place)
+		n.centreOn(place, patients)
 		for g, values := range grouped {
 			simd.AddSquaredDistance(n.distances, values[place], values)
 			if n.vote(g+1) == levels[sample] {
 				correct[g]++
 			}
+		}
+	}
+	return correct
+}
+
+// voteOnOthers returns for how many other samples the k nearest of the known ones vote for the right level.
+func voteOnOthers(genes [][]float64, levels []uint8, otherGenes [][]float64, otherLevels []uint8) (correct int) {
+	n := newNeighbourhood(levels)
+	grouped := n.grouped(genes)
+	for other, level := range otherLevels {
+		clear(n.distances)
+		for g, values := range grouped {
+			simd.AddSquaredDistance(n.distances, otherGenes[g][other], values)
+		}
+		if n.radius = float64(len(genes)) / 2; n.vote(len(genes)) == level {
+			correct++
 		}
 	}
 	return correct
@@ -69,8 +80,23 @@ func newNeighbourhood(levels []uint8) *neighbourhood {
 	return n
 }
 
-func (n *neighbourhood) centreOn(place int) {
+// grouped puts each gene's values in the order of the distances.
+func (n *neighbourhood) grouped(genes [][]float64) [][]float64 {
+	grouped := make([][]float64, len(genes))
+	for g, values := range genes {
+		grouped[g] = seq.Pick(values, n.samples)
+	}
+	return grouped
+}
+
+func (n *neighbourhood) centreOn(place int, patients []int) {
+	const far = 1e100 // so that a patient's own samples vote only where the others are fewer than k
 	clear(n.distances)
+	for other := range patients {
+		if patients[n.samples[other]] == patients[n.samples[place]] {
+			n.distances[other] = far
+		}
+	}
 	n.distances[place] = math.Inf(1)
 	n.radius = 3 / float64(len(n.samples))
 }

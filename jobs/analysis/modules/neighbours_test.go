@@ -48,7 +48,7 @@ func TestLeaveOneOutAgreesWithSorting(t *testing.T) {
 				genes[g][i] = []float64{v + float64(levels[i]), math.Round(v), max(0, v-1)}[trial%3]
 			}
 		}
-		if got, want := leaveOneOut(t.Context(), genes, levels), leaveOneOutBySorting(genes, levels); !slices.Equal(got, want) {
+		if got, want := leaveOneOut(t.Context(), genes, levels, nil), leaveOneOutBySorting(genes, levels); !slices.Equal(got, want) {
 			t.Fatalf("trial %d, %d samples: %v, want %v", trial, samples, got, want)
 		}
 	}
@@ -63,7 +63,7 @@ func TestDistancesThatTieExactlyTie(t *testing.T) {
 			levels[i], tenths[i] = uint8(random.IntN(levelCount)), float64(50+random.IntN(30))
 			values[i] = tenths[i] / 10
 		}
-		got := leaveOneOut(t.Context(), [][]float64{stat.Standardised(values)}, levels)
+		got := leaveOneOut(t.Context(), [][]float64{stat.Standardised(values)}, levels, nil)
 		if want := leaveOneOutBySorting([][]float64{tenths}, levels); !slices.Equal(got, want) {
 			t.Fatalf("trial %d: %v, want %v", trial, got, want)
 		}

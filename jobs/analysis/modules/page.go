@@ -1,10 +1,10 @@
 package modules
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs/report"
 )
@@ -13,6 +13,10 @@ import (
 const shown = 5
 
 func (o *outcome) page() report.Page {
+	figures := []report.Figure{o.gains(), o.accuracyBySize()}
+	if o.Compare {
+		figures = append(figures, o.gainsByMethod())
+	}
 	return report.Page{
 		Title:    "miRNA–mRNA modules",
 		Findings: o.findings(),
@@ -21,57 +25,50 @@ func (o *outcome) page() report.Page {
 			"Paul S (2019). Integration of miRNA and mRNA expression data for understanding etiology of gynecologic cancers. doi:10.1007/978-1-4939-8982-9_13",
 			"MIMRMS modules in ovarian cancer (2017). doi:10.1007/978-3-319-69900-4_56",
 		},
-		Figures: []report.Figure{o.accuracyBySize(), o.accuracyByMajority()},
+		Figures: figures,
 	}
 }
 
 func (o *outcome) findings() []string {
-	var sizes []int
-	var accuracy, majority float64
+	s := o.summarise()
+	among := fmt.Sprintf("among %s in %s", report.Count(len(o.genes), "gene"), report.Count(o.Search.Samples, "sample"))
+	findings := []string{fmt.Sprintf("Of the modules for %s %s, none follows its miRNA in held-out samples (q ≤ 0.05), so chance could have given them all.",
+		report.Count(len(o.modules), "miRNA"), among)}
+	if s.supported > 0 {
+		findings[0] = fmt.Sprintf("Of the modules for %s %s, %d follow their miRNA in held-out samples (q ≤ 0.05), and %d of those beat always naming the commonest level there.",
+			report.Count(len(o.modules), "miRNA"), among, s.supported, s.gaining)
+	}
+	findings = append(findings, fmt.Sprintf("On average a module tells its miRNA's level in %.1f%% of held-out samples, against %.1f%% for the commonest level. "+
+		"In the samples that chose its genes it reaches %.1f%%, which chance inflates. The median module has %s.",
+		100*s.heldAccuracy, 100*s.heldMajority, 100*s.accuracy, report.Count(int(s.medianSize), "gene")))
 	var named []string
-	better, n := 0, float64(len(o.modules))
-	for _, i := range o.best {
-		m := o.modules[i]
-		sizes, accuracy, majority = append(sizes, m.size()), accuracy+m.accuracy()/n, majority+m.Majority/n
-		if !m.standsOut(o.Samples) {
-			continue
-		}
-		if better++; better <= shown {
-			named = append(named, fmt.Sprintf("%s (%s, %.0f%% against %.0f%%)",
-				o.mirnas[i], report.Count(m.size(), "gene"), 100*m.accuracy(), 100*m.Majority))
-		}
+	for _, i := range o.best[:min(shown, s.gaining)] {
+		named = append(named, fmt.Sprintf("%s (%s, %.0f%% against %.0f%%)",
+			o.mirnas[i], report.Count(o.modules[i].size(), "gene"), 100*o.heldOut[i].Accuracy, 100*o.heldOut[i].Majority))
 	}
-	slices.Sort(sizes)
-	findings := []string{
-		fmt.Sprintf("Found modules for %s among %s in %s; the median module has %s.", report.Count(len(o.modules), "miRNA"),
-			report.Count(o.GeneCount, "gene"), report.Count(o.Samples, "sample"), report.Count(sizes[len(sizes)/2], "gene")),
-		fmt.Sprintf("A module tells its miRNA's level in %.1f%% of samples on average, against %.1f%% for always naming the commonest level. "+
-			"The genes were chosen on the same samples, so chance gives a gain too, above all in a small study; the gain exceeds three standard errors for %d of %d.",
-			100*accuracy, 100*majority, better, len(o.modules)),
+	if named != nil {
+		findings = append(findings, "The greatest gains in held-out samples: "+strings.Join(named, ", ")+".")
 	}
-	if better > 0 {
-		findings = append(findings, "The greatest gains: "+strings.Join(named, ", ")+".")
+	if o.PPI != "" {
+		findings = append(findings, "Supported modules with more protein interactions than their degrees predict (q ≤ 0.05): "+
+			o.sideBySide(func(s summary) int { return s.cohesive }))
 	}
-	return append(findings, o.testFindings()...)
-}
-
-func (o *outcome) testFindings() (findings []string) {
-	cohesive, enriched := 0, 0
-	for i := range o.modules {
-		if o.cohesion != nil && o.cohesionQ[i] <= significant {
-			cohesive++
-		}
-		if o.overlaps != nil && len(o.overlaps[i]) > 0 && o.overlaps[i][0].Q <= significant {
-			enriched++
-		}
-	}
-	if o.cohesion != nil {
-		findings = append(findings, fmt.Sprintf("Modules with more protein interactions than their degrees predict (q ≤ 0.05): %d.", cohesive))
-	}
-	if o.overlaps != nil {
-		findings = append(findings, fmt.Sprintf("Modules with an over-represented gene set (q ≤ 0.05): %d.", enriched))
+	if o.Sets != "" {
+		findings = append(findings, "Supported modules with an over-represented gene set (q ≤ 0.05): "+o.sideBySide(func(s summary) int { return s.enriched }))
 	}
 	return findings
+}
+
+// sideBySide gives the chosen method's count, and then the others'.
+func (o *outcome) sideBySide(count func(summary) int) string {
+	var others []string
+	for _, t := range o.compared[1:] {
+		others = append(others, fmt.Sprintf("%d by %s", count(t.summarise()), t.method))
+	}
+	if others == nil {
+		return fmt.Sprintf("%d.", count(o.summarise()))
+	}
+	return fmt.Sprintf("%d, beside %s.", count(o.summarise()), strings.Join(others, " and "))
 }
 
 func (o *outcome) methods() string {
@@ -82,23 +79,29 @@ func (o *outcome) methods() string {
 			"over the genes s already chosen, of I(g;s)",
 		linear: "by their absolute Pearson correlation with M",
 	}
-	text := fmt.Sprintf("Expression was cut into three levels at the mean ± one standard deviation. For each miRNA M, %s were selected %s. "+
-		"The module is the shortest prefix of that list with the best leave-one-out accuracy for M's level, "+
-		"by the vote of the %d nearest neighbours on standardised values.",
-		report.Count(o.Size, "gene"), selection[o.Method], neighbourCount(o.Samples))
-	if o.cohesion != nil {
-		text += " Protein interactions within a module were tested against a Poisson distribution whose mean follows from the genes' degrees " +
-			"among the measured genes, with Benjamini–Hochberg correction over modules."
+	text := "Expression was"
+	if o.Covariates != nil {
+		text += " adjusted for " + english.WordSeries(o.Covariates, "and") + " by linear regression, and"
 	}
-	if o.overlaps != nil {
+	text += fmt.Sprintf(" cut into three levels at the mean ± one standard deviation. For each miRNA M, %s were selected %s. "+
+		"The module was the shortest prefix of that list with the best leave-one-out accuracy for M's level, "+
+		"by the vote of the %d nearest samples of other patients on standardised values. "+
+		"The whole procedure was repeated on each of two random halves of the patients and scored on the other. A module was called supported when "+
+		"the weighted sum of its genes correlated with M in the held-out halves (Spearman's ρ, Benjamini–Hochberg q ≤ 0.05 over the miRNAs).",
+		report.Count(o.Search.Size, "gene"), selection[o.method], neighbourCount(o.Search.Samples))
+	if o.PPI != "" {
+		text += " Protein interactions within a module were tested against a Poisson distribution whose mean follows from the genes' degrees " +
+			"among the measured genes, with Benjamini–Hochberg correction over modules, and counted only in supported modules."
+	}
+	if o.Sets != "" {
 		text += " Gene sets were tested by the hypergeometric distribution against the measured genes, " +
-			"with Benjamini–Hochberg correction within each module."
+			"with Benjamini–Hochberg correction over all sets and modules, and counted only in supported modules."
 	}
 	return text
 }
 
 func (o *outcome) accuracyBySize() report.Figure {
-	sizes, mean := make([]float64, o.Size), make([]float64, o.Size)
+	sizes, mean := make([]float64, o.Search.Size), make([]float64, o.Search.Size)
 	var majority float64
 	for rank := range sizes {
 		sizes[rank] = float64(rank + 1)
@@ -116,44 +119,33 @@ func (o *outcome) accuracyBySize() report.Figure {
 	figure := report.Lines("Accuracy by size", "Genes", "Leave-one-out accuracy",
 		append(curves, report.Series{Name: "Mean of all miRNAs", X: sizes, Y: mean, Muted: true})...)
 	figure.Markers = []report.Marker{{Label: "Mean majority class", At: majority, Horizontal: true}}
-	figure.Caption = "The modules that gain most. A module's size is where its curve first reaches its peak."
+	figure.Caption = "The leading modules, in the samples that chose their genes. A module's size is where its curve first reaches its peak."
 	return figure
 }
 
-func (o *outcome) accuracyByMajority() report.Figure {
-	better, rest := report.Series{Name: "Gain above three standard errors"}, report.Series{Name: "Smaller gain", Muted: true}
+func (o *outcome) gains() report.Figure {
+	supported, rest := report.Series{Name: "Supported (q ≤ 0.05)"}, report.Series{Name: "Not supported", Muted: true}
 	for _, i := range o.best {
-		m, cloud := o.modules[i], &rest
-		if m.standsOut(o.Samples) {
-			if cloud = &better; len(better.Labels) < shown {
-				better.Labels = append(better.Labels, o.mirnas[i])
+		cloud := &rest
+		if o.supported(i) {
+			if cloud = &supported; len(supported.Labels) < shown {
+				supported.Labels = append(supported.Labels, o.mirnas[i])
 			}
 		}
-		cloud.X, cloud.Y = append(cloud.X, m.Majority), append(cloud.Y, m.gain())
+		cloud.X, cloud.Y = append(cloud.X, o.modules[i].gain()), append(cloud.Y, o.heldOut[i].gain())
 	}
-	figure := report.Scatter("Each module beside its baseline", "Share of the commonest level", "Gain in accuracy over that share", rest, better)
-	figure.Caption = "One point a miRNA. A high accuracy means little where nearly all samples are at one level."
+	figure := report.Scatter("What each module gains over the commonest level", "Gain in the samples that chose its genes", "Gain in held-out samples", rest, supported)
+	figure.Markers, figure.Lead = []report.Marker{{Label: "No gain", Horizontal: true}}, true
+	figure.Caption = "One point a miRNA. Noise gains too in the samples that chose the genes, but not in held-out ones."
 	return figure
 }
 
-// network links each miRNA to its module, signed by their correlation.
-func (o *outcome) network() report.Network {
-	network := report.Network{
-		Name: "modules.graphml", Title: "Modules", ScoreLabel: "Mutual information (bits)", GroupLabel: "Module",
-		Caption: "Each miRNA and the genes of its module. The sign is that of their correlation.",
+func (o *outcome) gainsByMethod() report.Figure {
+	var boxes []report.Series
+	for _, t := range o.compared {
+		boxes = append(boxes, report.Series{Name: t.method, Y: t.each(func(i int) float64 { return t.heldOut[i].gain() })})
 	}
-	seen := make([]bool, len(o.genes))
-	for i, m := range o.modules {
-		network.Nodes = append(network.Nodes, report.Node{Name: o.mirnas[i], Kind: "miRNA"})
-		for rank, gene := range m.genes() {
-			if !seen[gene] {
-				seen[gene], network.Nodes = true, append(network.Nodes, report.Node{Name: o.genes[gene], Kind: "gene"})
-			}
-			network.Edges = append(network.Edges, report.Edge{
-				Source: o.mirnas[i], Target: o.genes[gene], Score: m.Picks[rank].Relevance,
-				Sign: cmp.Compare(m.Correlations[rank], 0), Groups: []string{o.mirnas[i]},
-			})
-		}
-	}
-	return network
+	figure := report.Boxes("The three methods side by side", "Gain in held-out samples", boxes...)
+	figure.Caption = "One point a miRNA. methods.tsv has their numbers of modules with interactions and gene sets."
+	return figure
 }

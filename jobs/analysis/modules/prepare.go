@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,6 +9,8 @@ import (
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/knowledge"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
@@ -15,6 +18,8 @@ import (
 const (
 	// With fewer samples, a level holds one or two, and the vote means nothing.
 	minSamples = 10
+	// minPatients gives each half two.
+	minPatients = 4
 	// maxSamples is what a tally's 16 bits can count.
 	maxSamples = 65_535
 	maxSize    = 1000
@@ -27,6 +32,8 @@ type Options struct {
 	Method        string
 	Size          int
 	PPI, GeneSets []string // paths, for the tests
+	// Compare sets the other methods beside the chosen one. With nil, it does so if there are tests to compare them by.
+	Compare *bool
 }
 
 // Defaults returns the paper's settings.
@@ -36,7 +43,7 @@ func (o Options) check() error {
 	switch {
 	case len(o.MiRNA) == 0 || len(o.MRNA) == 0:
 		return mistake.Errorf("--mirna and --mrna are both needed: the two expression matrices of the same samples")
-	case !slices.Contains([]string{mimrms, mrmr, linear}, o.Method):
+	case !slices.Contains(methods, o.Method):
 		return mistake.Errorf("--method %q: choose %s, %s or %s", o.Method, mimrms, mrmr, linear)
 	case o.Size < 1 || o.Size > maxSize:
 		return mistake.Errorf("--size %d: give from 1 to %d genes; the usual is 50", o.Size, maxSize)
@@ -57,11 +64,17 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if len(mrna.Samples) > maxSamples {
 		return nil, mistake.Errorf("%d paired samples are over the limit of %d for modules; give fewer", len(mrna.Samples), maxSamples)
 	}
+	if patients := len(seq.Distinct(mrna.Patients)); mrna.Patients != nil && patients < minPatients {
+		return nil, mistake.Errorf("the samples come from %s, and %d are needed to hold half of them out; give --patient none to take each sample as its own",
+			report.Count(patients, "patient"), minPatients)
+	}
+	mirna.Adjust()
+	mrna.Adjust()
 	mirnas, err := withLevels(l, &mirna.Matrix)
 	if err != nil {
 		return nil, err
 	}
-	genes := profiles{Names: mrna.Features}
+	genes := profiles{Names: mrna.Features, Patients: mrna.Patients}
 	for _, row := range mrna.Rows() {
 		genes.Rows = append(genes.Rows, row)
 	}
@@ -73,6 +86,11 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		Method: o.Method, Size: o.Size, MiRNAs: jobs.Attach(d, mirnas), Genes: jobs.Attach(d, genes),
 		MiRNACount: len(mirnas.Names), GeneCount: len(genes.Names), Samples: len(mrna.Samples),
 	}}
+	j.Halves = jobs.Attach(d, halves{mrna.Folds(2, stat.Stream(d.Seed, "modules halves"), make([]int, len(mrna.Samples))), mrna.Terms()})
+	j.Compare = *cmp.Or(o.Compare, new(len(o.PPI)+len(o.GeneSets) > 0))
+	for _, v := range mrna.Covariates {
+		j.Covariates = append(j.Covariates, v.Column)
+	}
 	if len(o.PPI) > 0 {
 		partners, err := knowledge.Interactions(l, o.PPI, mrna.Known())
 		if err != nil {
@@ -85,7 +103,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		j.Sets = jobs.Attach(d, sets)
+		j.Sets, j.SetCount = jobs.Attach(d, sets), len(sets.Names)
 	}
 	return j, nil
 }

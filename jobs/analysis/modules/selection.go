@@ -36,6 +36,10 @@ func newSelector(method string, genes []storage.Array[float64]) *selector {
 	return s
 }
 
+func (s *selector) bytes() int64 {
+	return int64(s.levels.samples) * int64(s.levels.genes+8*len(s.standardised))
+}
+
 // choose returns size genes for the miRNA, in the order of their selection.
 func (s *selector) choose(ctx context.Context, mirna []float64, size int) []pick {
 	in := newInformation(s.levels, discretise(mirna))

@@ -1,0 +1,119 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"mirgrid/jobs"
+	"mirgrid/jobs/internal/knowledge"
+	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
+)
+
+// significant is the q up to which a test counts as a finding, and the p up to
+// which a gene set is listed.
+const significant = 0.05
+
+// tested is one method's modules, with the tests of them.
+//
+// Genes that are chosen for noise still move together, so they share pathways and
+// partners. A module's q for those is therefore never below its q in held-out samples.
+type tested struct {
+	method  string
+	modules []module
+	heldOut []heldOut
+	heldQ   []float64
+	// best lists the supported miRNAs and then the rest, each by falling held-out gain.
+	best []int
+
+	cohesion  []cohesion // nil without a protein network
+	cohesionQ []float64
+	sets      []setInModule // by rising q
+}
+
+// setInModule is a gene set that is over-represented in a miRNA's module.
+type setInModule struct {
+	mirna int
+	stat.Overlap
+}
+
+func (s stages) read(ctx context.Context, r *jobs.Reader) (t tested, err error) {
+	t.method = s.method
+	if t.modules, err = jobs.Concat(ctx, r, s.modules); err != nil {
+		return t, err
+	}
+	t.heldOut, err = jobs.Concat(ctx, r, s.heldOut)
+	t.heldQ = stat.BenjaminiHochberg(t.each(func(i int) float64 { return t.heldOut[i].p() }))
+	t.best = seq.Places(len(t.heldOut))
+	slices.SortStableFunc(t.best, func(a, b int) int {
+		return cmp.Or(cmp.Compare(t.heldOut[b].gain(), t.heldOut[a].gain()), cmp.Compare(t.heldOut[b].Z, t.heldOut[a].Z))
+	})
+	t.best = slices.Concat(slices.DeleteFunc(slices.Clone(t.best), func(i int) bool { return !t.supported(i) }), slices.DeleteFunc(t.best, t.supported))
+	return t, err
+}
+
+// each returns a number for each miRNA.
+func (t tested) each(value func(mirna int) float64) []float64 {
+	values := make([]float64, len(t.heldOut))
+	for i := range values {
+		values[i] = value(i)
+	}
+	return values
+}
+
+// supported says whether a module follows its miRNA in held-out samples.
+func (t tested) supported(mirna int) bool { return t.heldQ[mirna] <= significant }
+
+func (t *tested) testCohesion(ppi interactome) {
+	for _, m := range t.modules {
+		t.cohesion = append(t.cohesion, ppi.test(m.genes()))
+	}
+	q := stat.BenjaminiHochberg(t.each(func(i int) float64 { return t.cohesion[i].P }))
+	t.cohesionQ = t.each(func(i int) float64 { return max(q[i], t.heldQ[i]) })
+}
+
+// testSets corrects for every set in every module.
+func (t *tested) testSets(index *stat.SetIndex, sets knowledge.Sets) {
+	var p []float64
+	for i, m := range t.modules {
+		for _, overlap := range index.Test(m.genes()) {
+			if overlap.P <= significant {
+				t.sets, p = append(t.sets, setInModule{i, overlap}), append(p, overlap.P)
+			}
+		}
+	}
+	// The tests that are not listed add to the number of tests, and to nothing else.
+	tests := float64(len(t.modules)) * float64(len(sets.Names))
+	for k, q := range stat.BenjaminiHochberg(p) {
+		t.sets[k].Q = max(min(1, q*tests/float64(len(p))), t.heldQ[t.sets[k].mirna])
+	}
+	slices.SortStableFunc(t.sets, func(a, b setInModule) int { return cmp.Or(cmp.Compare(a.Q, b.Q), cmp.Compare(a.P, b.P)) })
+}
+
+// summary is what one method achieves over all miRNAs.
+type summary struct {
+	medianSize, accuracy, heldAccuracy, heldMajority float64
+	// The rest count modules.
+	supported, gaining, cohesive, enriched int
+}
+
+func (t tested) summarise() summary {
+	count := func(test func(mirna int) bool) int { return len(seq.Where(len(t.modules), test)) }
+	enriched := map[int]bool{}
+	for _, s := range t.sets {
+		if s.Q <= significant {
+			enriched[s.mirna] = true
+		}
+	}
+	return summary{
+		medianSize:   stat.Median(t.each(func(i int) float64 { return float64(t.modules[i].size()) })),
+		accuracy:     seq.Mean(t.each(func(i int) float64 { return t.modules[i].accuracy() })),
+		heldAccuracy: seq.Mean(t.each(func(i int) float64 { return t.heldOut[i].Accuracy })),
+		heldMajority: seq.Mean(t.each(func(i int) float64 { return t.heldOut[i].Majority })),
+		supported:    count(t.supported),
+		gaining:      count(func(i int) bool { return t.supported(i) && t.heldOut[i].gain() > 0 }),
+		cohesive:     seq.CountFunc(t.cohesionQ, func(q float64) bool { return q <= significant }),
+		enriched:     len(enriched),
+	}
+}
