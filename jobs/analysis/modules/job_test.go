@@ -12,7 +12,9 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/report"
 	"mirgrid/jobs/testkit"
 )
 
@@ -105,13 +107,23 @@ func TestEveryMethodFindsAPlantedModule(t *testing.T) {
 		}
 		for rank, row := range rows {
 			kept, accuracy := rank < size, row.Float("accuracy")
-			if row["kept"] != fmt.Sprint(kept) || kept && (row["gene"] > "G03" || row.Float("correlation") > -0.8) ||
+			if row["kept"] != report.Logical(kept) || kept && (row["gene"] > "G03" || row.Float("correlation") > -0.8) ||
 				accuracy > best.Float("accuracy") || rank+1 < size && accuracy == best.Float("accuracy") {
 				t.Errorf("%s: %v in a module of %d genes", method, row, size)
 			}
 		}
 		if int(best.Float("edges")) != size*(size-1)/2 || best.Float("q") > significant && size > 2 {
 			t.Errorf("%s: the module is a clique, but %v", method, best)
+		}
+		if noise := outcome.Table("mirnas.tsv")[1]; best.Float("held_out_q") > 1e-6 || best.Float("held_out_gain") < 0.1 || noise.Float("held_out_q") <= significant {
+			t.Errorf("%s: in held-out samples, %v and %v", method, best, noise)
+		}
+		if rows := outcome.Table("methods.tsv"); len(rows) != 3 || rows[0]["method"] != method || rows[2]["supported"] != "1" {
+			t.Errorf("%s: side by side, %v", method, rows)
+		}
+		inModule := func(e report.Edge) bool { return slices.Contains(e.Groups, "hsa-miR-1") }
+		if edges := seq.CountFunc(outcome.Page.Networks[1].Edges, inModule); edges != int(best.Float("edges")) {
+			t.Errorf("%s: the protein network has %d edges in the module %v", method, edges, best)
 		}
 		if set := outcome.Table("gene-sets.tsv")[0]; set["set"] != "planted" || set["size"] != "4" || set.Float("q") > significant {
 			t.Errorf("%s: the best gene set is %v", method, set)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
 )
 
@@ -66,6 +67,36 @@ func TestDistancesThatTieExactlyTie(t *testing.T) {
 		got := leaveOneOut(t.Context(), [][]float64{stat.Standardised(values)}, levels, nil)
 		if want := leaveOneOutBySorting([][]float64{tenths}, levels); !slices.Equal(got, want) {
 			t.Fatalf("trial %d: %v, want %v", trial, got, want)
+		}
+	}
+}
+
+func TestAPatientsOwnSamplesDoNotVote(t *testing.T) {
+	// Each patient's three samples are alike, and the nearest other patient is at another level.
+	var values []float64
+	var levels []uint8
+	var patients []int
+	for sample := range 12 {
+		patient := sample / 3
+		values, levels, patients = append(values, float64(patient*patient)), append(levels, uint8(patient%2)), append(patients, patient)
+	}
+	if own, others := leaveOneOut(t.Context(), [][]float64{values}, levels, nil), leaveOneOut(t.Context(), [][]float64{values}, levels, patients); own[0] != 12 || others[0] != 0 {
+		t.Errorf("%d are right with their own patient's votes, and %d without", own[0], others[0])
+	}
+}
+
+func TestVotingOnOthersAgreesWithLeavingOneOut(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 5))
+	for range 20 { // 30 samples and 29 both have 5 neighbours
+		genes := [][]float64{normal(random, 30), normal(random, 30)}
+		levels, correct := discretise(genes[0]), 0
+		for i := range levels {
+			held := []int{i}
+			correct += voteOnOthers([][]float64{seq.Without(genes[0], held), seq.Without(genes[1], held)}, seq.Without(levels, held),
+				[][]float64{{genes[0][i]}, {genes[1][i]}}, levels[i:i+1])
+		}
+		if want := leaveOneOutBySorting(genes, levels)[1]; correct != want {
+			t.Fatalf("%d are right, want %d", correct, want)
 		}
 	}
 }

@@ -77,7 +77,7 @@ func TestCalibrateSurvival(t *testing.T) {
 			})
 		}
 	}
-	ovarian.Survival = "os_days:os_event"
+	ovarian.Survival, ovarian.Cohort.Covariates = "os_days:os_event", []string{"age", "stage:category"}
 	best := run(t, ovarian).Table("cox.tsv")[1]
-	testkit.Figure(t, "panel", "Power: ovarian survival", fmt.Sprintf("%s, q = %.2g", best["term"], best.Float("q")))
+	testkit.Figure(t, "panel", "Power: ovarian survival, adjusted for age and stage", fmt.Sprintf("%s, q = %.2g", best["term"], best.Float("q")))
 }
