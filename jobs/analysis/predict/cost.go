@@ -1,6 +1,9 @@
 package predict
 
-import "mirgrid/jobs"
+import (
+	"mirgrid/jobs"
+	"mirgrid/jobs/internal/contrast"
+)
 
 // Seconds for one multiply-add in a matrix product, and for one miRNA in one
 // pass of forward selection.
@@ -13,7 +16,7 @@ const (
 // shard of validation sets up its folds anew, so a band is never so narrow that
 // setting up outweighs it.
 func (j *Job) layout() (bands, groups int) {
-	writing := j.cellCost(4e-8, 0).Seconds + j.termCost(2e-7, 0).Seconds
+	writing := j.cellCost(4e-8, 0).Seconds + j.listCost(0).Seconds
 	switch {
 	case j.Saved != "":
 		return jobs.ShardsFor(j.Genes, writing+j.applyCost().Seconds), 1
@@ -74,6 +77,39 @@ func (j *Job) validateCost(bands int) jobs.Cost {
 		cost.Seconds *= float64(j.Folds)
 	}
 	cost.Stored, cost.Output = 4*int64(j.Genes)*int64(j.Samples), 0
+	return cost
+}
+
+// rivalCost returns that of the baselines, with their number of bands of genes.
+func (j *Job) rivalCost() (bands int, cost jobs.Cost) {
+	stepwise := *j
+	stepwise.Model = stepwiseModel
+	miRNAs, samples, fits := float64(j.MiRNAs), float64(j.Samples), float64(1+min(j.Folds, rivalFolds))
+	work, setUp, rules := float64(j.Genes)*samples*1e-8, 2e-8*miRNAs*samples, len(j.rivals())
+	if j.Model != stepwiseModel {
+		work, setUp, rules = stepwise.fitSeconds(), setUp+stepwise.setUpSeconds(), rules-1
+	}
+	work += float64(rules) * float64(j.Genes) * miRNAs * (8e-9 + 2.5*productSeconds*samples)
+	bands = jobs.ShardsFor(j.Genes, fits*work/max(1, fits*setUp/4))
+	cost = jobs.Cost{Seconds: fits * (work + float64(bands)*setUp), Memory: j.learnerBytes() + j.cellCost(0, 16*int64(len(j.rivals()))).Stored/int64(bands)}
+	if j.Comparison != nil {
+		cost.Stored = j.cellCost(0, 4*int64(len(j.rivals()))).Stored
+	}
+	return bands, cost
+}
+
+// testCost is that of one test of every gene's predictions.
+func (j *Job) testCost() jobs.Cost {
+	test := contrast.Comparison{Features: j.Genes, Cases: j.Samples, Terms: len(j.Covariates)}
+	cost := test.TestCost()
+	cost.Memory, cost.Stored = cost.Memory+32<<20, 32*int64(j.Genes)
+	return cost
+}
+
+// listCost is that of ordering each gene's coefficients, and of storing so many bytes for each that is listed.
+func (j *Job) listCost(bytes int64) jobs.Cost {
+	cost, listed := j.termCost(6e-8, 0), int64(j.Genes)*int64(j.listed(int(j.terms())))
+	cost.Seconds, cost.Stored, cost.Output = cost.Seconds+2e-7*float64(listed), bytes*listed, bytes*listed
 	return cost
 }
 

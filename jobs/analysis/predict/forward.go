@@ -14,6 +14,7 @@ type selector struct {
 	correlation [][]float64
 	bySample    [][]float64
 	thresholds  *thresholds
+	freedom     int // of the first test, on all samples
 
 	start, now simd.Moments
 	factor     [][]float64 // row 0 is for a held-out sample, row k for the k-th miRNA
@@ -45,7 +46,7 @@ func (s *selector) moments() simd.Moments {
 func (s *selector) forward(correlations []float64, held int, heldGene float64) {
 	const exact = 1e-10 // a residual variance that is only rounding
 	samples := len(s.bySample)
-	freedom, along := samples-2, 0.0
+	freedom, along := s.freedom, 0.0
 	s.start.Covariance, s.terms = correlations, s.terms[:0]
 	if held != noSample {
 		weight := math.Sqrt(float64(samples)) / float64(samples-1)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
@@ -54,6 +55,9 @@ func (o *outcome) heatMap(ctx context.Context, r *jobs.Reader) (report.Figure, e
 	}
 	figure := report.HeatMap("Expression of genes across samples", "Standard deviations",
 		seq.Pick(o.study.Genes, seq.Pick(genes, down)), seq.Pick(o.study.Samples, seq.Pick(samples, across)), panels...)
+	if o.groups != nil {
+		figure.Heat.Tracks = []report.Track{{Name: "group", Labels: seq.Pick(o.groups.labels(o.Samples), seq.Pick(samples, across))}}
+	}
 	figure.X.Label = report.Count(len(samples), "sample")
 	figure.Caption = caption + " Rows and columns follow Ward's clustering of the first panel. Colours stop at ±2.5."
 	return figure, nil
@@ -65,10 +69,10 @@ func (o *outcome) shownGenes() (genes []int, caption string) {
 	keys := make([]float64, len(genes))
 	for i, s := range seq.Pick(o.scores, genes) {
 		switch paired := len(o.measured) > 0; {
-		case o.comparison.given() && paired:
-			keys[i], caption = -math.Abs(s.RealT), "The genes whose real values differ most between the groups."
-		case o.comparison.given():
-			keys[i], caption = -math.Abs(s.PredictedT), "The genes whose predicted values differ most between the groups."
+		case o.groups != nil && paired:
+			keys[i], caption = -math.Abs(o.groups.actual.T[i]), "The genes whose real values differ most between the groups."
+		case o.groups != nil:
+			keys[i], caption = -math.Abs(o.groups.predicted.T[i]), "The genes whose predicted values differ most between the groups."
 		case paired:
 			keys[i], caption = s.RMSE, "The best-predicted genes; most others fare worse."
 		default:
@@ -76,4 +80,15 @@ func (o *outcome) shownGenes() (genes []int, caption string) {
 		}
 	}
 	return slices.Sorted(slices.Values(seq.Pick(genes, stat.Order(keys)[:min(heatGenes, len(genes))]))), caption
+}
+
+// labels returns each sample's group, or "" for one in neither.
+func (d *differential) labels(samples int) []string {
+	labels, names := make([]string, samples), map[float64]string{cohort.Case: d.Case, cohort.Control: d.Control}
+	for column, members := range d.Columns {
+		for _, sample := range members {
+			labels[sample] = names[d.Model.Tested[column]]
+		}
+	}
+	return labels
 }

@@ -1,17 +1,18 @@
-// Package predict models each mRNA from the miRNAs, by stepwise regression
-// (Zhou, Qureshi and Sacan) or ridge regression, and applies saved models.
+// Package predict models each mRNA from the miRNAs, by ridge regression or by
+// the stepwise regression of Zhou, Qureshi and Sacan, and applies saved models.
 package predict
 
 import (
 	"context"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/knowledge"
-	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/linear"
 )
 
 // Analysis is predict.
-var Analysis = jobs.Analysis{Name: "predict", Version: 2, New: func() jobs.Job { return new(Job) }}
+var Analysis = jobs.Analysis{Name: "predict", Version: 3, New: func() jobs.Job { return new(Job) }}
 
 const (
 	stepwiseModel = "stepwise"
@@ -22,23 +23,28 @@ const (
 type Job struct {
 	Study      jobs.Input[study]      `json:"study"`
 	Saved      jobs.Input[savedModel] `json:"saved,omitempty"`
-	Comparison jobs.Input[comparison] `json:"comparison,omitempty"`
+	Comparison *comparison            `json:"comparison,omitempty"`
 	// Known holds each miRNA's known targets.
 	Known jobs.Input[[]knowledge.Edges] `json:"known,omitempty"`
+	// Pairs counts all pairs of a miRNA and a gene, by what Known says of them.
+	Pairs pairCounts `json:"pairs"`
 
-	Model  string  `json:"model"`
+	Model string `json:"model"`
+	// PEnter is that of stepwise, as the model or as a baseline.
 	PEnter float64 `json:"p_enter,omitempty"`
 	// Folds is Samples for leave-one-out, and 0 with a saved model.
-	Folds    int    `json:"folds,omitempty"`
-	Seed     uint64 `json:"seed"`
-	TopGenes int    `json:"top_genes"`
+	Folds int    `json:"folds,omitempty"`
+	Seed  uint64 `json:"seed"`
+	// Top is how many of a gene's ridge coefficients the table lists.
+	Top        int      `json:"top,omitempty"`
+	Covariates []string `json:"covariates,omitempty"`
 
 	Genes   int `json:"genes"`
 	MiRNAs  int `json:"mirnas"`
 	Samples int `json:"samples"`
 }
 
-// stages are all but the last stage. Each cuts the genes into the same bands.
+// stages are all but the last stage. Those of the model cut the genes into the same bands.
 type stages struct {
 	*Job
 	bands int
@@ -51,6 +57,12 @@ type stages struct {
 	model        jobs.Output[[]byte] // genes of the model file
 	coefficients jobs.Output[coefficientSummary]
 	lines        jobs.Output[[]byte] // of coefficients.tsv
+
+	realTest      jobs.Output[contrast.Result]
+	predictedTest jobs.Output[linear.Changes]
+	shuffles      jobs.Output[[]headlines]
+	baselines     jobs.Output[[]rival]
+	rivalTests    jobs.Output[linear.Changes]
 }
 
 // Plan implements jobs.Job.
@@ -64,15 +76,17 @@ func (j *Job) plan(bands, groups int) jobs.Output[jobs.Result] {
 		s.planTraining()
 	}
 	s.scores = defineBands(s, jobs.Stage{
-		Name: "score", Needs: jobs.Needs(j.Study, j.Comparison, s.tiles), Params: []any{j.Folds, j.Seed}, Cost: j.cellCost(2e-8, 0),
+		Name: "score", Needs: jobs.Needs(j.Study, s.tiles), Params: []any{j.Folds, j.Seed}, Cost: j.cellCost(2e-8, 0),
 	}, s.score)
 	s.predicted = defineBands(s, jobs.Stage{
 		Name: "predicted", Needs: jobs.Needs(j.Study, s.tiles), Params: 0, Cost: j.cellCost(2e-8, 9),
 	}, s.predictedLines)
-	return jobs.Define(jobs.Stage{
-		Name: "report", Shards: 1, Cost: j.reportCost(),
-		Needs: jobs.Needs(j.Study, j.Saved, j.Comparison, j.Known, s.tiles, s.scores, s.predicted, s.model, s.coefficients, s.lines),
-	}, s.result)
+	needs := jobs.Needs(j.Study, j.Saved, s.tiles, s.scores, s.predicted, s.model, s.coefficients, s.lines, s.baselines, s.rivalTests)
+	if j.Comparison != nil {
+		s.planComparison()
+		needs = append(needs, jobs.Needs(j.Comparison.Design, s.realTest, s.predictedTest, s.shuffles)...)
+	}
+	return jobs.Define(jobs.Stage{Name: "report", Shards: 1, Cost: j.reportCost(), Needs: needs}, s.result)
 }
 
 // defineBands defines a stage with a shard for each band of genes.
@@ -100,8 +114,9 @@ func (s *stages) planTraining() {
 		return s.validate(ctx, cohort, s.span(shard/s.groups), jobs.Split(s.Folds, s.groups, shard%s.groups))
 	})
 	needs := jobs.Needs(s.Study, s.Known, s.model)
-	s.lines = defineBands(s, jobs.Stage{Name: "coefficients", Needs: needs, Params: 0, Cost: s.termCost(2e-7, 45)}, s.coefficientLines)
-	s.coefficients = defineBands(s, jobs.Stage{Name: "summary", Needs: needs, Params: 0, Cost: s.termCost(1e-7, 0)}, s.summarise)
+	s.lines = defineBands(s, jobs.Stage{Name: "coefficients", Needs: needs, Params: s.Top, Cost: s.listCost(45)}, s.coefficientLines)
+	s.coefficients = defineBands(s, jobs.Stage{Name: "summary", Needs: needs, Params: s.Top, Cost: s.listCost(0)}, s.summarise)
+	s.planRivals()
 }
 
 func (s *stages) planApplication() {
@@ -117,12 +132,12 @@ func (s *stages) planApplication() {
 
 // fit trains a band's genes on all samples.
 func (s *stages) fit(ctx context.Context, _ *jobs.Reader, cohort study, band int) (encoded []byte, err error) {
-	model, err := s.newLearner(cohort.miRNAs())
+	model, err := s.newLearner(cohort.miRNAs(), cohort.holdOut(nil).Known)
 	if err != nil {
 		return nil, err
 	}
 	for first, block := range cohort.blocks(ctx, s.span(band)) {
-		for i, f := range model.fit(ctx, block) {
+		for i, f := range model.fit(ctx, first, block) {
 			gene, err := encodeGene(cohort.Genes[first+i], f)
 			if err != nil {
 				return nil, err
@@ -131,20 +146,4 @@ func (s *stages) fit(ctx context.Context, _ *jobs.Reader, cohort study, band int
 		}
 	}
 	return encoded, nil
-}
-
-func (s *stages) score(ctx context.Context, r *jobs.Reader, cohort study, band int) ([]score, error) {
-	groups, err := s.Comparison.Read(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := s.predictions(ctx, r, band)
-	if err != nil {
-		return nil, err
-	}
-	scores, folds := make([]score, len(rows)), s.foldSamples()
-	for i, predicted := range rows {
-		scores[i] = newScore(cohort.gene(s.span(band).Start+i), seq.Convert[float64](predicted), folds, groups)
-	}
-	return scores, nil
 }

@@ -57,7 +57,7 @@ func matrixFile(t *testing.T, format string, values []float32, rows, samples []i
 func simulated(t *testing.T, seed uint64, miRNAs []int) Options {
 	s := simulate(seed, 12, 20, 80)
 	return Options{
-		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes,
+		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes, Permutations: 19,
 		MiRNA: matrixFile(t, "hsa-miR-%d-5p", s.MiRNA, miRNAs, seq.Places(80)),
 		MRNA:  matrixFile(t, "GENE%d", s.MRNA, seq.Places(20), rand.Perm(80)),
 	}
@@ -94,7 +94,7 @@ func TestValuesFarFromZeroKeepTheirSpread(t *testing.T) {
 		untransformed.Transform = "none"
 		return run(t, Options{
 			MiRNA: file("hsa-miR-21-5p", 0.1, 0.2, 0.3, 0.4, 0.5, 0.6), MRNA: file("PTEN", 0.61, 0.52, 0.37, 0.33, 0.18, 0.11),
-			Cohort: untransformed, Model: stepwiseModel, TopGenes: Defaults().TopGenes,
+			Cohort: untransformed, Model: stepwiseModel, TopGenes: Defaults().TopGenes, Permutations: 19,
 		}).Table("coefficients.tsv")[0].Float("coefficient")
 	}
 	if near, far := coefficient(0), coefficient(1e6); math.Abs(near-far) > 1e-6 {
@@ -127,7 +127,7 @@ func TestAGeneWithoutMiRNAsDoesNotMirrorItsValues(t *testing.T) {
 func TestSavedModelPredictsFromTheMiRNAsThatRemain(t *testing.T) {
 	trained := run(t, simulated(t, 1, seq.Places(12)))
 	o := simulated(t, 2, seq.Places(12)[1:]) // without hsa-miR-1-5p
-	o.From = trained.Folder()
+	o.From, o.Model = trained.Folder(), Defaults().Model
 	out := run(t, o)
 
 	miRNAs, want := simulate(2, 12, 20, 80).miRNAs(), map[string][]float64{}
@@ -181,7 +181,7 @@ func TestRefusesADamagedOrNewerModel(t *testing.T) {
 		{bytes.Replace(model, []byte("version\x01"), []byte("version\x02"), 1), "model format 2"},
 		{[]byte("gene\tstep\n"), "not a model"},
 	} {
-		o.From = t.TempDir()
+		o.From, o.Model = t.TempDir(), Defaults().Model
 		if err := os.WriteFile(filepath.Join(o.From, modelFile), c.content, 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -221,7 +221,7 @@ func TestComparesGroupsAndMarksKnownTargets(t *testing.T) {
 		}
 	}
 
-	o.From, o.MRNA, o.Targets = out.Folder(), nil, nil
+	o.From, o.Model, o.MRNA, o.Targets = out.Folder(), Defaults().Model, nil, nil
 	if first := run(t, o).Table("differential.tsv")[0]; first["t_real"] != "NA" || first.Float("t_predicted") > -4 {
 		t.Errorf("from miRNAs alone, the first row is %v", first)
 	}
@@ -249,7 +249,7 @@ func TestRefusesBadInput(t *testing.T) {
 
 func breast(t *testing.T) Options {
 	return Options{
-		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes,
+		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes, Permutations: 19,
 		MiRNA: []string{testkit.Shared(t, "data/prepared/breast-mirna.tsv.gz")},
 		MRNA:  []string{testkit.Shared(t, "data/prepared/breast-mrna.tsv.gz")}, Folds: "5",
 	}
@@ -287,7 +287,7 @@ func TestShuffledSamplesDoNotBeatTheMean(t *testing.T) {
 	s := simulate(1, 60, 300, 80)
 	shuffled := simd.Transposed(seq.Pick(simd.Transposed(simd.Reshape(s.MiRNA, 60)), stat.Stream(1).Perm(80)))
 	o := Options{
-		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes,
+		Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: Defaults().TopGenes, Permutations: 19,
 		MiRNA: matrixFile(t, "hsa-miR-%d-5p", slices.Concat(shuffled...), seq.Places(60), seq.Places(80)),
 		MRNA:  matrixFile(t, "GENE%d", s.MRNA, seq.Places(300), seq.Places(80)),
 	}

@@ -8,8 +8,8 @@ import (
 
 // learner fits genes on the standardised miRNAs that it was made with.
 type learner interface {
-	// fit returns a formula for each standardised gene.
-	fit(ctx context.Context, genes [][]float64) []formula
+	// fit returns a formula for each standardised gene. first is the number of the first.
+	fit(ctx context.Context, first int, genes [][]float64) []formula
 }
 
 // formula predicts one standardised gene from standardised miRNAs.

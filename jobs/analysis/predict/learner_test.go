@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
@@ -88,9 +90,9 @@ func refitting(t *testing.T, miRNAs [][]float64, y []float64, pEnter float64) (f
 func TestStepwiseEqualsRefitting(t *testing.T) {
 	for seed, pEnter := range []float64{0.001, 0.05, 0.2} {
 		s := simulate(uint64(seed), 5+15*seed, 8, 60)
-		model := newStepwise(s.miRNAs(), pEnter)
+		model := newStepwise(s.miRNAs(), s.holdOut(nil).Known, pEnter)
 		for gene := range s.Genes {
-			got, want := model.fit(t.Context(), [][]float64{s.gene(gene)})[0], refitting(t, s.miRNAs(), s.gene(gene), pEnter)
+			got, want := model.fit(t.Context(), 0, [][]float64{s.gene(gene)})[0], refitting(t, s.miRNAs(), s.gene(gene), pEnter)
 			if !slices.Equal(got.miRNAs, want.miRNAs) || !floats.EqualApprox(got.coefficients, want.coefficients, 1e-9) {
 				t.Errorf("p-enter %g, gene %d: %v, want %v", pEnter, gene, got, want)
 			}
@@ -101,7 +103,7 @@ func TestStepwiseEqualsRefitting(t *testing.T) {
 func TestStepwiseTakesTheFirstOfTwinsAndStopsAtAnExactFit(t *testing.T) {
 	miRNAs := simulate(1, 6, 1, 30).miRNAs()
 	miRNAs[4], miRNAs[5] = miRNAs[2], make([]float64, 30)
-	got := newStepwise(miRNAs, 0.9).fit(t.Context(), miRNAs[4:])
+	got := newStepwise(miRNAs, stat.NewHoldout(30, nil).Known, 0.9).fit(t.Context(), 0, miRNAs[4:])
 	if !slices.Equal(got[0].miRNAs, []int32{2}) || math.Abs(got[0].coefficients[0]-1) > 1e-12 || len(got[1].coefficients) > 0 {
 		t.Errorf("formulas %v", got)
 	}
@@ -116,12 +118,13 @@ func TestLeaveOneOutEqualsTrainingWithoutTheSample(t *testing.T) {
 		// A miRNA and a gene that vary in one sample alone are constant without it.
 		copy(s.MiRNA, append(make([]float32, 34), 5))
 		copy(s.MRNA[4*35:], append(make([]float32, 34), 2))
-		job := &Job{Model: stepwiseModel, PEnter: pEnter}
-		got := simd.Transposed(simd.Reshape(leaveOneOut(t.Context(), newStepwise(s.miRNAs(), pEnter), s, genes).Values, genes.Len()))
+		got := simd.Transposed(simd.Reshape(leaveOneOut(t.Context(), newStepwise(s.miRNAs(), s.holdOut(nil).Known, pEnter), s, genes).Values, genes.Len()))
 		for sample := range got {
-			want, err := job.predictFold(t.Context(), s, s.miRNAs(), genes, stat.NewHoldout(35, []int{sample}))
-			if err != nil || !floats.EqualApprox(seq.Convert[float64](got[sample]), seq.Convert[float64](want), 1e-5) {
-				t.Fatalf("p-enter %g, sample %d: %v, want %v (%v)", pEnter, sample, got[sample], want, err)
+			var want []float64
+			f := newFold(s, s.miRNAs(), []int{sample})
+			f.predict(t.Context(), s, genes, []learner{newStepwise(f.miRNAs, f.Known, pEnter)}, func(_, _, _ int, value float64) { want = append(want, value) })
+			if !floats.EqualApprox(seq.Convert[float64](got[sample]), want, 1e-5) {
+				t.Fatalf("p-enter %g, sample %d: %v, want %v", pEnter, sample, got[sample], want)
 			}
 		}
 	}
@@ -131,7 +134,7 @@ func TestRidgeEqualsRefitting(t *testing.T) {
 	for _, miRNACount := range []int{6, 25} { // fewer than the samples, and more
 		s := simulate(3, miRNACount, 4, 18)
 		miRNAs := s.miRNAs()
-		model, err := newRidge(miRNAs)
+		model, err := newRidge(miRNAs, s.holdOut(nil).Known)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -145,7 +148,7 @@ func TestRidgeEqualsRefitting(t *testing.T) {
 				}
 			}
 			_, want := penalised(t, miRNAs, y, model.lambdas[floats.MinIdx(errors)])
-			if got := model.fit(t.Context(), [][]float64{y})[0].coefficients; !floats.EqualApprox(got, want, 1e-8) {
+			if got := model.fit(t.Context(), 0, [][]float64{y})[0].coefficients; !floats.EqualApprox(got, want, 1e-8) {
 				t.Errorf("%d miRNAs, gene %d: %v, want %v", miRNACount, gene, got, want)
 			}
 		}
@@ -154,13 +157,35 @@ func TestRidgeEqualsRefitting(t *testing.T) {
 
 func TestScore(t *testing.T) {
 	// By hand: the training means are ∓1, so the baseline misses by 2 everywhere, and the model by 1.
-	s := newScore([]float64{1, 1, -1, -1}, []float64{1, 1, -1, -1}, [][]int{{0, 1}, {2, 3}}, comparison{})
-	if s.Baseline != 2 || s.RMSE != 1 || s.R != 1 {
+	values := []float64{1, 1, -1, -1}
+	rest := study{Samples: make([]string, 4)}.unexplained([][]float64{values}, [][]int{{0, 1}, {2, 3}})
+	if s := newScore(values, rest[0], values); !floats.EqualApprox([]float64{s.Baseline, s.RMSE, s.R}, []float64{2, 1, 1}, 1e-12) {
 		t.Errorf("score %+v", s)
 	}
-	// From R: t.test(c(1, 2, 4, 7), c(0, 1, -1), var.equal = TRUE).
-	groups := comparison{Cases: []int{0, 1, 2, 3}, Controls: []int{4, 5, 6}}
-	if got := groups.t([]float64{1, 2, 4, 7, 0, 1, -1}); math.Abs(got-2.136636935) > 1e-8 {
-		t.Errorf("t = %g", got)
+}
+
+func TestRulesPredictFromTheSumOfTheirMiRNAs(t *testing.T) {
+	s := simulate(1, 12, 4, 200)
+	miRNAs, gene := s.miRNAs(), s.gene(2) // miRNAs 2 and 5 repress it
+	edges := knowledge.Collect(12, input.Link{Source: 2, Target: 2, Mark: input.Predicted}, input.Link{Source: 9, Target: 2, Mark: input.Predicted},
+		input.Link{Source: 5, Target: 2, Mark: input.Validated}, input.Link{Source: 5, Target: 3, Mark: input.Predicted})
+	var negative []int
+	for i, miRNA := range miRNAs {
+		if r := simd.Dot(miRNA, gene) / 199; r < 0 && stat.TwoSidedT(r*math.Sqrt(198/(1-r*r)), 198) < 0.01 {
+			negative = append(negative, i)
+		}
+	}
+	for i, rule := range []pooled{newAnticorrelated(miRNAs, s.holdOut(nil).Known), newListed(miRNAs, newKnownPairs(edges, jobs.Span{Start: 1, End: 3}))} {
+		chosen, sum, want := [][]int{negative, {2, 9}}[i], make([]float64, 200), make([]float64, 12)
+		for _, miRNA := range chosen {
+			floats.Add(sum, miRNAs[miRNA])
+		}
+		_, slope := penalised(t, [][]float64{sum}, gene, 0)
+		for _, miRNA := range chosen {
+			want[miRNA] = slope[0]
+		}
+		if got := rule.fit(t.Context(), 2, [][]float64{gene})[0].coefficients; !floats.EqualApprox(got, want, 1e-9) {
+			t.Errorf("rule %d: %v, want %v", i, got, want)
+		}
 	}
 }

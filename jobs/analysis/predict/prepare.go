@@ -4,18 +4,22 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
+	"mirgrid/jobs/report"
 )
 
 const (
-	defaultFolds = 10
-	leastSamples = 6
+	defaultFolds  = 10
+	leastSamples  = 6
+	leastPatients = 3
 	// mostMiRNAs keeps their correlations within 1.2 GB.
 	mostMiRNAs = 10_000
 )
@@ -28,16 +32,18 @@ type Options struct {
 	From string
 
 	Model  string
-	Folds  string   // a number, or "loo"; "" is 10, or every sample if there are fewer
+	Folds  string   // a number, or "loo"; "" is 10, or every patient if there are fewer
 	PEnter *float64 // nil is 0.05 divided by the number of miRNAs
+	// Top is how many of a gene's ridge coefficients the table lists; 0 is all.
+	Top int
 
-	Targets, GeneSets []string // paths
-	TopGenes          int
+	Targets, GeneSets      []string // paths
+	TopGenes, Permutations int
 }
 
 // Defaults returns the options that the flags start from.
 func Defaults() Options {
-	return Options{Cohort: cohort.Defaults(), Model: stepwiseModel, TopGenes: 200}
+	return Options{Cohort: cohort.Defaults(), Model: ridgeModel, Top: 10, TopGenes: 200, Permutations: 99}
 }
 
 // Prepare reads and checks the input.
@@ -49,7 +55,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &Job{Seed: d.Seed, TopGenes: o.TopGenes}
+	job := &Job{Seed: d.Seed, Covariates: contrast.GroupsOf(miRNA.Design).Covariates}
 	var s study
 	if o.From != "" {
 		s, err = job.prepareApplication(d, l, o.From, miRNA, mRNA)
@@ -60,14 +66,10 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 		return nil, err
 	}
 	job.Study, job.Genes, job.MiRNAs, job.Samples = jobs.Attach(d, s), len(s.Genes), len(s.MiRNAs), len(s.Samples)
-	if o.Cohort.Samples != "" {
-		groups, err := readComparison(l, o, miRNA.Design, s)
-		if err != nil {
-			return nil, err
-		}
-		job.Comparison = jobs.Attach(d, groups)
+	if o.Cohort.Contrast != "" && job.Genes > 0 {
+		job.Comparison, err = newComparison(d, l, o, s, miRNA, mRNA)
 	}
-	return job, nil
+	return job, err
 }
 
 func (o Options) check() error {
@@ -82,8 +84,9 @@ func (o Options) check() error {
 		{!slices.Contains([]string{stepwiseModel, ridgeModel}, o.Model), "--model is " + strconv.Quote(o.Model) + "; it must be stepwise or ridge"},
 		{o.PEnter != nil && o.Model == ridgeModel, "--p-enter is for --model stepwise; ridge keeps every miRNA"},
 		{o.PEnter != nil && !(*o.PEnter > 0 && *o.PEnter < 1), "--p-enter must be above 0 and below 1; leave it out for 0.05 divided by the number of miRNAs"},
-		{(o.Cohort.Samples == "") != (o.Cohort.Contrast == ""), "--samples and --contrast go together, as in --samples sheet.tsv --contrast er_status:positive:negative"},
-		{o.Cohort.Samples == "" && (len(o.GeneSets) > 0 || o.TopGenes != Defaults().TopGenes), "--gene-sets and --top-genes need two groups: add --samples and --contrast"},
+		{o.Top < 0, "--top must be 1 or more, or 0 for all"},
+		{o.Permutations < 19 || o.Permutations > 1_000_000, "--permutations must be from 19, which can give p = 0.05, to 1,000,000"},
+		{o.Cohort.Contrast == "" && (len(o.GeneSets) > 0 || o.TopGenes != Defaults().TopGenes), "--gene-sets and --top-genes need two groups: add --samples and --contrast"},
 		{o.TopGenes < 1, "--top-genes must be 1 or more"},
 	} {
 		if rule.broken {
@@ -107,49 +110,40 @@ func (j *Job) prepareTraining(d *jobs.Draft, l *input.Loader, o Options, miRNA, 
 	if len(miRNA.Features) > mostMiRNAs {
 		return s, mistake.Errorf("--mirna has %d features, and the limit is %d; keep the miRNAs that are expressed", len(miRNA.Features), mostMiRNAs)
 	}
-	if j.Folds, err = parseFolds(o.Folds, len(miRNA.Samples)); err != nil {
+	if j.Folds, err = parseFolds(o.Folds, miRNA); err != nil {
 		return s, err
 	}
-	if j.Model = o.Model; j.Model == stepwiseModel {
-		j.PEnter = *cmp.Or(o.PEnter, new(0.05/float64(len(miRNA.Features))))
-	}
-	s = study{miRNA.Samples, miRNA.Features, mRNA.Features, packed(miRNA.Rows()...), packed(mRNA.Rows()...), make([]int32, len(mRNA.Features))}
-	for gene := range s.Row {
-		s.Row[gene] = int32(gene)
-	}
+	j.Model, j.Top, j.PEnter = o.Model, o.Top, *cmp.Or(o.PEnter, new(0.05/float64(len(miRNA.Features))))
+	s = newStudy(miRNA)
+	s.MiRNAs, s.Genes, s.Row = miRNA.Features, mRNA.Features, seq.Convert[int32](seq.Places(len(mRNA.Features)))
+	s.MiRNA, s.MRNA = s.packed(miRNA.Rows()...), s.packed(mRNA.Rows()...)
+	var known []knowledge.Edges
 	if len(o.Targets) > 0 {
-		known, err := knowledge.Targets.Edges(l, o.Targets, miRNA.Known(), mRNA.Known())
-		if err != nil {
+		if known, err = knowledge.Targets.Edges(l, o.Targets, miRNA.Known(), mRNA.Known()); err != nil {
 			return s, err
 		}
 		j.Known = jobs.Attach(d, known)
 	}
+	j.Pairs = countAllPairs(known, len(s.MiRNAs), len(s.Genes))
 	return s, nil
 }
 
-func parseFolds(text string, samples int) (int, error) {
-	switch text {
-	case "":
-		return min(defaultFolds, samples), nil
-	case "loo", "LOO":
-		return samples, nil
+func parseFolds(text string, c *cohort.Cohort) (int, error) {
+	most, unit := len(c.Samples), "sample"
+	if c.Patients != nil {
+		most, unit = len(seq.Distinct(c.Patients)), "patient"
+	}
+	switch {
+	case most < leastPatients:
+		return 0, mistake.Errorf("the samples come from %s, and cross-validation needs %d; give --patient none to hold out single samples", report.Count(most, unit), leastPatients)
+	case text == "":
+		return min(defaultFolds, most), nil
+	case strings.EqualFold(text, "loo"):
+		return most, nil
 	}
 	folds, err := strconv.Atoi(text)
-	if err != nil || folds < 2 || folds > samples {
-		return 0, mistake.Errorf("--folds is %q; it must be loo, or a number from 2 to the %d samples", text, samples)
+	if err != nil || folds < 2 || folds > most {
+		return 0, mistake.Errorf("--folds is %q; it must be loo, or a number from 2 to the %s", text, report.Count(most, unit))
 	}
 	return folds, nil
-}
-
-func readComparison(l *input.Loader, o Options, design cohort.Design, s study) (c comparison, err error) {
-	members := func(group float64) []int {
-		return seq.Where(len(design.Group), func(i int) bool { return design.Group[i] == group })
-	}
-	c = comparison{Case: design.Contrast.Case, Control: design.Contrast.Control, Cases: members(cohort.Case), Controls: members(cohort.Control)}
-	if len(s.Genes) > 0 {
-		var sets knowledge.Sets
-		sets, err = knowledge.GeneSets(l, o.GeneSets, knowledge.Features{In: "the predicted genes", Names: seq.Pick(s.Genes, s.compared())})
-		c.SetNames, c.Sets = sets.Names, sets.Members
-	}
-	return c, err
 }

@@ -4,7 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
+
+	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/seq"
@@ -16,12 +17,12 @@ import (
 // outcome is a finished job, as the last stage sees it.
 type outcome struct {
 	*stages
-	study      study
-	saved      savedModel
-	comparison comparison
-	scores     []score
-	measured   []int // the genes with real values
-	terms      coefficientSummary
+	study    study
+	saved    savedModel
+	groups   *differential // nil without a comparison
+	scores   []score
+	measured []int // the genes with real values
+	terms    coefficientSummary
 }
 
 func (s *stages) result(ctx context.Context, r *jobs.Reader, _ int) (result jobs.Result, err error) {
@@ -29,7 +30,7 @@ func (s *stages) result(ctx context.Context, r *jobs.Reader, _ int) (result jobs
 	if err != nil {
 		return result, err
 	}
-	result.Page = report.Page{Title: "mRNA predicted from miRNA", Methods: o.methods(), Citations: citations}
+	result.Page = report.Page{Title: "mRNA predicted from miRNA", Methods: o.methods(), Citations: []string{paper}}
 	header := report.NewTable("", "", append([]string{"gene"}, o.study.Samples...)...).TSV()
 	result.Files = append(result.Files, jobs.Joined("predicted.tsv", header, s.predicted))
 	if s.Saved != "" {
@@ -46,12 +47,19 @@ func (s *stages) result(ctx context.Context, r *jobs.Reader, _ int) (result jobs
 	if len(o.measured) > 0 {
 		o.addAccuracy(&result)
 	}
-	if s.Saved == "" {
-		err = o.addModel(&result)
+	if o.groups != nil {
+		o.groups.addTo(&result)
 	}
-	if o.comparison.given() {
-		o.newDifferential().addTo(&result)
+	if s.Saved != "" {
+		result.Page.Figures[0].Lead = true
+		return result, nil
 	}
+	baselines, err := o.readBaselines(ctx, r)
+	if err != nil {
+		return result, err
+	}
+	o.addBaselines(&result, baselines)
+	err = o.addModel(&result)
 	return result, err
 }
 
@@ -63,14 +71,15 @@ func (s *stages) gather(ctx context.Context, r *jobs.Reader) (o *outcome, err er
 	if o.saved, err = s.Saved.Read(ctx, r); err != nil {
 		return nil, err
 	}
-	if o.comparison, err = s.Comparison.Read(ctx, r); err != nil {
+	if s.Comparison != nil {
+		if o.groups, err = s.readDifferential(ctx, r, o.study); err != nil {
+			return nil, err
+		}
+	}
+	if o.scores, err = jobs.Concat(ctx, r, s.scores); err != nil {
 		return nil, err
 	}
-	scores, err := s.scores.ReadAll(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	o.scores, o.measured = slices.Concat(scores...), o.study.measured()
+	o.measured = o.study.measured()
 	summaries, err := s.coefficients.ReadAll(ctx, r)
 	for _, band := range summaries {
 		o.terms.add(band)
@@ -92,26 +101,35 @@ func (o *outcome) describeSaved() []string {
 	return findings
 }
 
+// overallErrors returns the RMSE over all measured genes, of the model and of the mean.
+func (o *outcome) overallErrors() (model, mean float64) {
+	for _, s := range seq.Pick(o.scores, o.measured) {
+		model, mean = model+s.RMSE*s.RMSE, mean+s.Baseline*s.Baseline
+	}
+	return math.Sqrt(model / float64(len(o.measured))), math.Sqrt(mean / float64(len(o.measured)))
+}
+
 func (o *outcome) addAccuracy(result *jobs.Result) {
 	table := report.NewTable("accuracy.tsv",
 		"Each gene's error in standard deviations, best first, with the error of predicting the mean and the correlation of predicted and real values.",
-		"gene", "rmse", "r", "mean_rmse")
-	var errors, baselines, correlations []float64
+		"gene", "rmse", "r", "mean_rmse").Explain("rmse", "The root mean squared error, in the gene's standard deviations. 1 is no skill.",
+		"r", "Pearson's correlation of predicted and real values.", "mean_rmse", "The error of predicting the training samples' mean.")
+	var errors, correlations []float64
 	better := 0
 	for _, s := range seq.Pick(o.scores, o.measured) {
-		errors, baselines, correlations = append(errors, s.RMSE), append(baselines, s.Baseline), append(correlations, s.R)
+		errors, correlations = append(errors, s.RMSE), append(correlations, s.R)
 		if s.RMSE < s.Baseline {
 			better++
 		}
 	}
 	order := stat.Order(errors)
 	for _, i := range order {
-		table.Add(o.study.Genes[o.measured[i]], errors[i], correlations[i], baselines[i])
+		table.Add(o.study.Genes[o.measured[i]], errors[i], correlations[i], o.scores[o.measured[i]].Baseline)
 	}
 	result.AddTable(table)
 
-	rmse, baseline := rootMeanSquare(errors), rootMeanSquare(baselines)
-	verdict := fmt.Sprintf("The model explains %.1f%% of the variance", 100*(1-rmse*rmse/(baseline*baseline)))
+	rmse, baseline := o.overallErrors()
+	verdict := fmt.Sprintf("The model explains %.1f%% of the variance", explainedPercent(rmse, baseline))
 	if rmse >= baseline {
 		verdict = "Over all genes the model does not beat the mean"
 	}
@@ -134,32 +152,34 @@ func (o *outcome) validation() string {
 	case o.Samples:
 		return "In leave-one-out cross-validation"
 	}
+	if o.study.Patients != nil {
+		return fmt.Sprintf("In %d-fold cross-validation by patient", o.Folds)
+	}
 	return fmt.Sprintf("In %d-fold cross-validation", o.Folds)
 }
 
 // addModel adds the model file, the coefficients and their network.
 func (o *outcome) addModel(result *jobs.Result) error {
 	table := o.newCoefficientTable()
-	result.Files = append(result.Files, jobs.Joined(table.Name, table.TSV(), o.lines))
+	result.AddJoinedTable(table, o.terms.Listed, o.lines)
 	network := report.Network{
 		Name: "coefficients.graphml", Title: "miRNAs and the genes that they predict", ScoreLabel: "Size of the coefficient",
 		Caption: "A coefficient shows prediction, not regulation: negative ones are only candidate targets.",
+		Rows:    &report.EdgeRows{Table: table.Name, Source: "mirna", Target: "gene", Score: "coefficient", Sign: "coefficient", Directed: true},
+	}
+	for _, miRNA := range o.study.MiRNAs {
+		network.Nodes = append(network.Nodes, report.Node{Name: miRNA, Kind: "miRNA"})
 	}
 	for _, c := range o.terms.Leading {
-		gene, miRNA := o.study.Genes[c.Gene], o.study.MiRNAs[c.MiRNA]
-		if table.Total < report.PreviewRows {
-			table.Add([]any{gene, c.Step, miRNA, c.Value, c.Known}[:len(table.Columns)]...)
+		if c.Step == 1 {
+			network.Nodes = append(network.Nodes, report.Node{Name: o.study.Genes[c.Gene], Kind: "gene"})
 		}
-		network.Nodes = append(network.Nodes, report.Node{Name: miRNA, Kind: "miRNA"}, report.Node{Name: gene, Kind: "gene"})
 		network.Edges = append(network.Edges, report.Edge{
-			Source: miRNA, Target: gene, Score: math.Abs(c.Value), Sign: int(math.Copysign(1, c.Value)), Directed: true,
+			Source: o.study.MiRNAs[c.MiRNA], Target: o.study.Genes[c.Gene], Score: math.Abs(c.Value), Sign: int(math.Copysign(1, c.Value)), Directed: true,
 		})
 	}
-	table.Total = o.terms.All
-	result.Page.Tables = append(result.Page.Tables, table.Preview())
 	if len(network.Edges) > 0 {
-		result.AddFile(network.Name, network.GraphML())
-		result.Page.Networks = append(result.Page.Networks, network.Strongest())
+		result.AddNetwork(&network)
 	}
 	result.Page.Findings = append(result.Page.Findings, o.describeTerms())
 
@@ -169,16 +189,13 @@ func (o *outcome) addModel(result *jobs.Result) error {
 }
 
 func (o *outcome) describeTerms() string {
-	sentence := fmt.Sprintf("Trained on all %s, the model has %s for %s.", report.Count(o.Samples, "sample"),
-		report.Count(o.terms.All, "coefficient"), report.Count(o.Genes-o.terms.Termless, "gene"))
-	// Half of ridge's coefficients are negative whatever the data, so their number says nothing.
-	if o.Model == stepwiseModel {
-		sentence += fmt.Sprintf(" Negative ones mark %s.", report.Count(o.terms.Negative, "candidate target"))
+	trained, genes := "Trained on all "+report.Count(o.Samples, "sample"), report.Count(o.Genes-o.terms.Termless, "gene")
+	if o.Model == ridgeModel {
+		return fmt.Sprintf("%s, the saved model weighs all %s for each of %s; coefficients.tsv lists the %d largest for each.",
+			trained, report.Count(o.MiRNAs, "miRNA"), genes, o.listed(o.MiRNAs))
 	}
-	if o.Known != "" {
-		sentence += fmt.Sprintf(" It gives a negative coefficient to %s.", report.Count(o.terms.NegativeKnown, "known target"))
-	}
-	return sentence
+	return fmt.Sprintf("%s, the saved model has %s for %s, of which %s are negative.",
+		trained, report.Count(o.terms.Listed, "coefficient"), genes, report.Comma(o.terms.Negative.All))
 }
 
 func (o *outcome) methods() string {
@@ -192,6 +209,9 @@ func (o *outcome) methods() string {
 	default:
 		text += fmt.Sprintf("by forward selection: a miRNA entered when its partial F-test gave p < %.3g. ", o.PEnter)
 	}
+	if o.Covariates != nil {
+		text += fmt.Sprintf("Both matrices were first adjusted for %s by linear regression, within each training set. ", english.WordSeries(o.Covariates, "and"))
+	}
 	if o.Saved != "" {
 		text += fmt.Sprintf("The model was trained on %s and applied to another %d, each cohort standardised by itself.",
 			report.Count(o.saved.Header.Samples, "sample"), o.Samples)
@@ -199,16 +219,7 @@ func (o *outcome) methods() string {
 		text += fmt.Sprintf("%s of %s, scaling and fitting were repeated within each training set, "+
 			"and the error was compared with that of the training set's mean.", o.validation(), report.Count(o.Samples, "sample"))
 	}
-	if groups := o.comparison; groups.given() {
-		text += fmt.Sprintf(" Samples of %s (%d) and %s (%d) were compared by Student's t-test, with Benjamini–Hochberg correction.",
-			groups.Case, len(groups.Cases), groups.Control, len(groups.Controls))
-	}
-	if len(o.comparison.Sets) > 0 {
-		text += " The most differential genes were tested for over-representation in gene sets by the hypergeometric distribution, against all genes tested."
-	}
 	return text
 }
 
-var citations = []string{
-	"Zhou Y, Qureshi R, Sacan A. Analysis of paired miRNA-mRNA microarray expression data using a stepwise multiple linear regression model.",
-}
+const paper = "Zhou Y, Qureshi R, Sacan A. Analysis of paired miRNA-mRNA microarray expression data using a stepwise multiple linear regression model."

@@ -34,7 +34,8 @@ type ridge struct {
 	inflate  [][]float64 // by penalty and sample, 1/(1 − leverage)
 }
 
-func newRidge(miRNAs [][]float64) (*ridge, error) {
+// newRidge takes miRNAs from which the orthonormal known columns, the mean and the covariates, were removed.
+func newRidge(miRNAs, known [][]float64) (*ridge, error) {
 	values, vectors, err := principalAxes(miRNAs)
 	if err != nil {
 		return nil, err
@@ -46,11 +47,16 @@ func newRidge(miRNAs [][]float64) (*ridge, error) {
 		lambda := float64(len(miRNAs)) * math.Pow(10, penaltyDecades-float64(step)/penaltiesInDecade)
 		r.lambdas = append(r.lambdas, lambda)
 		for i, u := range r.bySample {
-			leverage := 1 / float64(samples) // the intercept's
+			var leverage float64
+			for _, q := range known {
+				leverage += q[i] * q[i]
+			}
 			for k, d := range values {
 				leverage += u[k] * u[k] * d / (d + lambda)
 			}
-			inflate[i] = 1 / (1 - leverage)
+			if leverage < 1-1e-9 { // a sample that is alone in its batch says nothing
+				inflate[i] = 1 / (1 - leverage)
+			}
 		}
 	}
 	return r, nil
@@ -83,7 +89,7 @@ func principalAxes(miRNAs [][]float64) (values []float64, vectors [][]float64, e
 	return values, vectors, nil
 }
 
-func (r *ridge) fit(ctx context.Context, genes [][]float64) []formula {
+func (r *ridge) fit(ctx context.Context, _ int, genes [][]float64) []formula {
 	formulas := make([]formula, len(genes))
 	if len(r.values) == 0 { // every miRNA is constant
 		return formulas

@@ -35,13 +35,14 @@ func (j *Job) prepareApplication(d *jobs.Draft, l *input.Loader, from string, mi
 		return s, err
 	}
 	saved := savedModel{Header: header}
-	s = study{Samples: miRNA.Samples, MiRNAs: header.MiRNAs}
+	s = newStudy(miRNA)
+	s.MiRNAs = header.MiRNAs
 	for _, row := range rows {
 		if row < 0 {
 			saved.Lacking++
 			s.MiRNA = append(s.MiRNA, make([]float32, len(s.Samples))...)
 		} else {
-			s.MiRNA = append(s.MiRNA, packed(miRNA.Row(int(row)))...)
+			s.MiRNA = append(s.MiRNA, s.packed(miRNA.Row(int(row)))...)
 		}
 	}
 	var lost []string
@@ -60,7 +61,7 @@ func (j *Job) prepareApplication(d *jobs.Draft, l *input.Loader, from string, mi
 	}
 	j.Model, j.Saved = header.Model, jobs.Attach(d, saved)
 	if s.Row = slices.Repeat([]int32{-1}, len(s.Genes)); mRNA != nil && len(s.Genes) > 0 {
-		s.MRNA = packed(mRNA.Rows()...)
+		s.MRNA = s.packed(mRNA.Rows()...)
 		s.Row, err = matchRows(l, "the model", s.Genes, "--mrna", mRNA)
 	}
 	return s, err

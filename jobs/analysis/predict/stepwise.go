@@ -17,11 +17,13 @@ type stepwise struct {
 	products []float64
 }
 
-func newStepwise(miRNAs [][]float64, pEnter float64) *stepwise {
+// newStepwise takes miRNAs from which the known columns, the mean and the covariates, were removed.
+func newStepwise(miRNAs, known [][]float64, pEnter float64) *stepwise {
 	samples := len(miRNAs[0])
 	padding := simd.Rows[float64]((simd.EliminateStride-len(miRNAs)%simd.EliminateStride)%simd.EliminateStride, samples)
 	s := &stepwise{miRNAs: slices.Concat(miRNAs, padding)}
 	s.selector = newSelector(s.correlate(miRNAs), simd.Transposed(s.miRNAs), &thresholds{pEnter, make([]float64, samples)})
+	s.selector.freedom = samples - len(known) - 1
 	s.products = nil // those rows stay
 	return s
 }
@@ -35,7 +37,7 @@ func (s *stepwise) correlate(rows [][]float64) [][]float64 {
 	return simd.Reshape(s.products, len(rows))
 }
 
-func (s *stepwise) fit(ctx context.Context, genes [][]float64) []formula {
+func (s *stepwise) fit(ctx context.Context, _ int, genes [][]float64) []formula {
 	formulas := make([]formula, len(genes))
 	for gene, correlations := range s.correlate(genes) {
 		if ctx.Err() != nil {
@@ -55,11 +57,15 @@ type thresholds struct {
 	known  []float64
 }
 
-// at uses that, with no effect, 1 − r² follows Beta(freedom/2, ½), which is the
-// F-test in other terms.
 func (b *thresholds) at(freedom int) float64 {
 	if b.known[freedom] == 0 {
-		b.known[freedom] = 1 - mathext.InvRegIncBeta(float64(freedom)/2, 0.5, b.pEnter)
+		b.known[freedom] = leastSquaredCorrelation(freedom, b.pEnter)
 	}
 	return b.known[freedom]
+}
+
+// leastSquaredCorrelation is the r² that has the given p-value. With no effect,
+// 1 − r² follows Beta(freedom/2, ½), which is the F-test in other terms.
+func leastSquaredCorrelation(freedom int, p float64) float64 {
+	return 1 - mathext.InvRegIncBeta(float64(freedom)/2, 0.5, p)
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
@@ -19,16 +20,27 @@ type study struct {
 	MiRNA, MRNA storage.Array[float32]
 	// Row is each gene's row of MRNA, or -1 if it was not measured.
 	Row storage.Array[int32]
+	// Terms are the covariates' columns, which the values are free of.
+	Terms [][]float64
+	// Patients is nil where each sample is a patient of its own.
+	Patients []int
 }
 
-// packed standardises the rows before it rounds them to single precision, which
-// would lose the spread of values far from 0.
-func packed(rows ...[]float64) (values []float32) {
+func newStudy(miRNA *cohort.Cohort) study {
+	return study{Samples: miRNA.Samples, Terms: covariateTerms(miRNA.Design), Patients: miRNA.Patients}
+}
+
+func (s study) holdOut(held []int) stat.Holdout {
+	return stat.NewHoldout(len(s.Samples), held, s.Terms...)
+}
+
+// packed adjusts and standardises the rows before it rounds them to single
+// precision, which would lose the spread of values far from 0.
+func (s study) packed(rows ...[]float64) []float32 {
+	values, all := make([]float32, 0, len(rows)*len(s.Samples)), s.holdOut(nil)
 	for _, row := range rows {
-		if values == nil {
-			values = make([]float32, 0, len(rows)*len(row))
-		}
-		values = append(values, seq.Convert[float32](stat.Standardised(row))...)
+		adjusted, _, _ := all.Standardise(stat.Standardised(row))
+		values = append(values, seq.Convert[float32](adjusted)...)
 	}
 	return values
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
@@ -22,50 +23,49 @@ type tile struct {
 	Values  storage.Array[float32] // gene after gene
 }
 
-// foldSamples lists the samples of each fold.
-func (j *Job) foldSamples() [][]int {
-	if j.Folds == 0 {
+// foldSamples lists the samples of each of so many folds. A patient's are in one.
+func (j *Job) foldSamples(s study, count int) [][]int {
+	if count == 0 {
 		return nil
 	}
-	place := stat.Stream(j.Seed, "predict folds").Perm(j.Samples)
-	folds := make([][]int, j.Folds)
-	for sample := range place {
-		fold := place[sample] % j.Folds
+	folds := make([][]int, count)
+	for sample, fold := range (cohort.Design{Patients: s.Patients}).Folds(count, stat.Stream(j.Seed, "predict folds"), make([]int, j.Samples)) {
 		folds[fold] = append(folds[fold], sample)
 	}
 	return folds
 }
 
-func (j *Job) newLearner(miRNAs [][]float64) (learner, error) {
+func (j *Job) newLearner(miRNAs, known [][]float64) (learner, error) {
 	if j.Model == ridgeModel {
-		return newRidge(miRNAs)
+		return newRidge(miRNAs, known)
 	}
-	return newStepwise(miRNAs, j.PEnter), nil
+	return newStepwise(miRNAs, known, j.PEnter), nil
 }
 
 // validate predicts the genes in some of the folds, each from the other folds alone.
-func (j *Job) validate(ctx context.Context, s study, genes, folds jobs.Span) (t tile, err error) {
+func (j *Job) validate(ctx context.Context, s study, genes, folds jobs.Span) (tile, error) {
 	miRNAs := s.miRNAs()
 	if j.oneByOne() {
-		return leaveOneOut(ctx, newStepwise(miRNAs, j.PEnter), s, genes), nil
+		return leaveOneOut(ctx, newStepwise(miRNAs, s.holdOut(nil).Known, j.PEnter), s, genes), nil
 	}
-	rows := make([][]float32, genes.Len())
-	for _, held := range j.foldSamples()[folds.Start:folds.End] {
-		predicted, err := j.predictFold(ctx, s, miRNAs, genes, stat.NewHoldout(j.Samples, held))
+	some, rows := j.foldSamples(s, j.Folds)[folds.Start:folds.End], make([][]float32, genes.Len())
+	for _, held := range some {
+		f := newFold(s, miRNAs, held)
+		model, err := j.newLearner(f.miRNAs, f.Known)
 		if err != nil {
-			return t, err
+			return tile{}, err
 		}
-		t.Samples = append(t.Samples, held...)
-		for gene, values := range simd.Reshape(predicted, len(rows)) {
-			rows[gene] = append(rows[gene], values...)
-		}
+		f.predict(ctx, s, genes, []learner{model}, func(_, gene, _ int, value float64) {
+			rows[gene-genes.Start] = append(rows[gene-genes.Start], float32(value))
+		})
 	}
-	t.Values = slices.Concat(rows...)
-	return t, nil
+	return tile{slices.Concat(some...), slices.Concat(rows...)}, ctx.Err()
 }
 
 // oneByOne says whether validation can take stepwise's short cut.
-func (j *Job) oneByOne() bool { return j.Model == stepwiseModel && j.Folds == j.Samples }
+func (j *Job) oneByOne() bool {
+	return j.Model == stepwiseModel && j.Folds == j.Samples && j.Covariates == nil
+}
 
 // leaveOneOut predicts each gene in each sample from a selection and fit on the
 // other samples, as a difference from their mean.
@@ -86,26 +86,34 @@ func leaveOneOut(ctx context.Context, model *stepwise, s study, genes jobs.Span)
 	return t
 }
 
-// predictFold repeats the scaling and the fit on a training set.
-func (j *Job) predictFold(ctx context.Context, s study, miRNAs [][]float64, genes jobs.Span, fold stat.Holdout) ([]float32, error) {
-	train, held := fold.StandardiseRows(miRNAs)
-	model, err := j.newLearner(train)
-	if err != nil {
-		return nil, err
-	}
-	samples, predicted := simd.Transposed(held), make([]float32, 0, len(fold.Held)*genes.Len())
-	for _, block := range s.blocks(ctx, genes) {
+// fold has the miRNAs of a training set, adjusted and scaled anew, and its held-out samples on that scale.
+type fold struct {
+	stat.Holdout
+	miRNAs, samples [][]float64
+}
+
+func newFold(s study, miRNAs [][]float64, held []int) fold {
+	f := fold{Holdout: s.holdOut(held)}
+	train, test := f.StandardiseRows(miRNAs)
+	f.miRNAs, f.samples = train, simd.Transposed(test)
+	return f
+}
+
+// predict fits the genes by each model, which has the fold's miRNAs, and visits its predictions of the held-out samples in order.
+func (f fold) predict(ctx context.Context, s study, genes jobs.Span, models []learner, visit func(model, gene, sample int, value float64)) {
+	for first, block := range s.blocks(ctx, genes) {
 		sd := make([]float64, len(block))
 		for i, values := range block {
-			block[i], _, sd[i] = fold.Standardise(values)
+			block[i], _, sd[i] = f.Standardise(values)
 		}
-		for i, f := range model.fit(ctx, block) {
-			for _, sample := range samples {
-				predicted = append(predicted, float32(sd[i]*f.predict(sample)))
+		for m, model := range models {
+			for i, formula := range model.fit(ctx, first, block) {
+				for k, sample := range f.samples {
+					visit(m, first+i, f.Held[k], sd[i]*formula.predict(sample))
+				}
 			}
 		}
 	}
-	return predicted, ctx.Err()
 }
 
 // apply predicts every sample from saved formulas.
