@@ -69,14 +69,13 @@ func (c *comparison) headlines(d design, actual, predicted tests) headlines {
 	return h
 }
 
+// planShuffles tests counts too on their logs, as voom would take several times as long to draw the same null.
 func (s *stages) planShuffles(cost jobs.Cost) {
 	c, measured := s.Comparison, jobs.Input[contrast.Study]("")
 	if c.MRNA != nil {
-		test := c.MRNA.TestCost()
-		measured, cost.Seconds, cost.Memory = c.MRNA.Study, cost.Seconds+test.Seconds, cost.Memory+test.Memory
+		measured, cost.Seconds, cost.Memory = c.MRNA.Study, 2*cost.Seconds, cost.Memory+2*c.MRNA.StudyBytes()
 	}
-	// The tests' own costs count reading the values, which here is done once.
-	cost.Seconds, cost.Stored = 0.6*cost.Seconds*float64(c.Permutations), int64(c.Permutations)*(100+16*int64(c.SetCount))
+	cost.Seconds, cost.Stored = cost.Seconds*float64(c.Permutations), int64(c.Permutations)*(100+16*int64(c.SetCount))
 	shards := jobs.ShardsFor(c.Permutations, cost.Seconds)
 	s.shuffles = jobs.Define(jobs.Stage{
 		Name: "shuffle", Shards: shards, Needs: jobs.Needs(s.Study, c.Design, measured, s.tiles), Params: []any{s.Seed, c.Permutations, c.TopGenes}, Cost: cost,
@@ -93,7 +92,7 @@ func (s *stages) planShuffles(cost jobs.Cost) {
 			var actual, predicted linear.Fit
 			model := in.shuffled(s.Seed, span.Start)
 			if predicted, err = linear.Trend(ctx, in.predicted, model); err == nil && measured != "" {
-				actual, err = values.Test(ctx, model)
+				actual, err = linear.Trend(ctx, values.Rows(), model)
 			}
 			all = append(all, c.headlines(in.design, newTests(actual.Changes), newTests(predicted.Changes)))
 		}

@@ -2,7 +2,6 @@ package predict
 
 import (
 	"mirgrid/jobs"
-	"mirgrid/jobs/internal/contrast"
 )
 
 // Seconds for one multiply-add in a matrix product, and for one miRNA in one
@@ -100,9 +99,9 @@ func (j *Job) rivalCost() (bands int, cost jobs.Cost) {
 
 // testCost is that of one test of every gene's predictions.
 func (j *Job) testCost() jobs.Cost {
-	test := contrast.Comparison{Features: j.Genes, Cases: j.Samples, Terms: len(j.Covariates)}
-	cost := test.TestCost()
-	cost.Memory, cost.Stored = cost.Memory+32<<20, 32*int64(j.Genes)
+	cost := j.cellCost(8e-9, 0)
+	cost.Seconds, cost.Stored = cost.Seconds+1.5e-6*float64(j.Genes), 32*int64(j.Genes)
+	cost.Memory += j.cellCost(0, 12).Stored
 	return cost
 }
 

@@ -227,6 +227,39 @@ func TestComparesGroupsAndMarksKnownTargets(t *testing.T) {
 	}
 }
 
+func TestRidgeListsItsLargestCoefficientsAndSavesAll(t *testing.T) {
+	o := simulated(t, 1, seq.Places(12))
+	o.Model = Defaults().Model
+	all := run(t, o)
+	o.Top = 4
+	few := run(t, o)
+	want := slices.DeleteFunc(all.Table("coefficients.tsv"), func(row testkit.Row) bool { return row.Float("step") > 4 })
+	if len(want) != 20*4 || !reflect.DeepEqual(few.Table("coefficients.tsv"), want) || !bytes.Equal(few.Files[modelFile], all.Files[modelFile]) {
+		t.Errorf("the table has %d rows, or the saved model changed", len(few.Table("coefficients.tsv")))
+	}
+}
+
+func TestBaselinesStandBesideTheModel(t *testing.T) {
+	o := withGroups(t, simulated(t, 1, seq.Places(12)))
+	alone := run(t, o).Table("baselines.tsv")[0]
+	o.Model, o.Targets = ridgeModel, []string{
+		testkit.WriteFile(t, "sites.tsv", "mirna\tgene\nhsa-miR-2-5p\tGENE2\nhsa-miR-2-5p\tGENE1\nhsa-miR-3-5p\tGENE3\nhsa-miR-9-5p\tGENE5\n"),
+		testkit.WriteFile(t, "mirtarbase.tsv", "miRNA\tTarget Gene\tSupport Type\tReferences (PMID)\nhsa-miR-2-5p\tGENE2\tFunctional MTI\t12345678\n"),
+	}
+	rows := run(t, o).Table("baselines.tsv")
+	if len(rows) != 5 {
+		t.Fatalf("rows %v", rows)
+	}
+	stepwise, listed, mean := rows[1], rows[3], rows[4]
+	if math.Abs(stepwise.Float("rmse")-alone.Float("rmse")) > 1e-6 || stepwise["pairs"] != alone["pairs"] || stepwise["shared"] != alone["shared"] {
+		t.Errorf("stepwise is %v as the model, and %v as a baseline", alone, stepwise)
+	}
+	if listed["pairs"] != "4" || listed["precision"] != "0.25" || listed.Float("rmse") >= mean.Float("rmse") || listed.Float("rmse") <= stepwise.Float("rmse") ||
+		listed.Float("listed") < 2 || math.Abs(mean.Float("precision")-1.0/240) > 1e-8 {
+		t.Errorf("rows %v and %v", listed, mean)
+	}
+}
+
 func TestRefusesBadInput(t *testing.T) {
 	strangers := testkit.WriteFile(t, "other.tsv", "id\ta\tb\tc\td\te\tf\nTP53\t1\t2\t3\t4\t5\t7\nMYC\t3\t2\t3\t4\t5\t1\n")
 	for want, change := range map[string]func(*Options){
