@@ -9,7 +9,7 @@ func init() { benchmarks["predict"] = benchPredict }
 
 func benchPredict(b *bench) error {
 	miRNA, mRNA := shared("data/prepared/breast-mirna.tsv.gz"), shared("data/prepared/breast-mrna.tsv.gz")
-	ours, err := b.mirgrid("predict", "--mirna", miRNA, "--mrna", mRNA, "--folds", "loo", "-o", filepath.Join(b.scratch, "predict"))
+	ours, err := b.mirgrid("predict", "--mirna", miRNA, "--mrna", mRNA, "--model", "stepwise", "--folds", "loo", "-o", filepath.Join(b.scratch, "predict"))
 	if err != nil {
 		return err
 	}
