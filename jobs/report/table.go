@@ -8,11 +8,8 @@ import (
 	"strings"
 )
 
-// PreviewRows is the most rows that Table.Rows holds.
+// PreviewRows is the most rows that the first release stored in Table.Rows.
 const PreviewRows = 3000
-
-// previewCells shortens the preview of a wide table, to keep the page small.
-const previewCells = 60_000
 
 // missing is how R and spreadsheets' users write a value that is not there.
 const missing = "NA"
@@ -24,12 +21,12 @@ const formulaSigns = "=+-@"
 // rows from its file when it is rendered. On the page, a column named "pmid" or
 // "pmids" links to PubMed.
 type Table struct {
-	Name    string    `cbor:"Name"` // the file that holds all of it, such as "edges.tsv"
-	Caption string    `cbor:"Caption"`
-	Columns []string  `cbor:"Columns"`
-	Rows    [][]Value `cbor:"Rows"` // the first rows only
-	// Total counts all rows. A job that streams a big table itself adds the
-	// first PreviewRows rows here, and then sets Total.
+	Name    string   `cbor:"Name"` // the file that holds all of it, such as "edges.tsv"
+	Caption string   `cbor:"Caption"`
+	Columns []string `cbor:"Columns"`
+	// Rows is where the first release stored a table's first rows. The page reads the file.
+	Rows [][]Value `cbor:"Rows,omitempty"`
+	// Total counts the rows of the file.
 	Total int `cbor:"Total"`
 	// Meanings explain the columns, by name.
 	Meanings map[string]string `cbor:"Meanings,omitempty"`
@@ -37,7 +34,7 @@ type Table struct {
 	tsv []byte
 }
 
-// Value is one cell of a table's preview.
+// Value is one cell of Table.Rows.
 type Value struct {
 	Text   string `cbor:"Text"`   // as it is shown, without any escaping
 	Number bool   `cbor:"Number"` // Text is a number or NA, and not a name
@@ -77,37 +74,23 @@ func (t *Table) Add(cells ...any) {
 	if len(cells) != len(t.Columns) {
 		panic(fmt.Sprintf("report: %d cells for the %d columns of %s", len(cells), len(t.Columns), t.Name))
 	}
-	shown := t.Total < PreviewRows && t.Total*len(cells) < previewCells
-	var row []Value
 	for i, cell := range cells {
 		if i > 0 {
 			t.tsv = append(t.tsv, '\t')
 		}
-		start := len(t.tsv)
-		var number bool
-		if t.tsv, number = appendNumber(t.tsv, cell); number {
-			if shown {
-				row = append(row, Value{Text: string(t.tsv[start:]), Number: true})
-			}
-			continue
-		}
-		text := cellText(cell)
-		t.tsv = append(t.tsv, Cell(text)...)
-		if shown {
-			row = append(row, Value{Text: text})
+		var isNumber bool
+		if t.tsv, isNumber = appendNumber(t.tsv, cell); !isNumber {
+			t.tsv = append(t.tsv, Cell(cellText(cell))...)
 		}
 	}
 	t.tsv = append(t.tsv, '\n')
-	if shown {
-		t.Rows = append(t.Rows, row)
-	}
 	t.Total++
 }
 
 // TSV returns the header and every row that was added.
 func (t *Table) TSV() []byte { return slices.Clip(t.tsv) }
 
-// Preview returns the table as a Page holds it: its first rows and its total.
+// Preview returns the table as a Page holds it: its description, without its text.
 func (t *Table) Preview() Table {
 	preview := *t
 	preview.tsv = nil

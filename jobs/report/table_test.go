@@ -42,19 +42,6 @@ func TestHostileNamesStayInTheirCells(t *testing.T) {
 	}
 }
 
-func TestPreviewIsBoundedInRowsAndCells(t *testing.T) {
-	for columns, want := range map[int]int{2: PreviewRows, 600: 100} {
-		table := NewTable("t.tsv", "", make([]string, columns)...)
-		for range PreviewRows + 1 {
-			table.Add(make([]any, columns)...)
-		}
-		preview := table.Preview()
-		if lines := bytes.Count(table.TSV(), []byte("\n")); len(preview.Rows) != want || preview.Total != PreviewRows+1 || lines != PreviewRows+2 {
-			t.Errorf("%d columns: %d rows of %d, and %d lines", columns, len(preview.Rows), preview.Total, lines)
-		}
-	}
-}
-
 func BenchmarkTableAdd(b *testing.B) {
 	table := NewTable("t.tsv", "", "source", "target", "score", "rank")
 	for i := 0; b.Loop(); i++ {
