@@ -39,19 +39,33 @@ services:
     volumes: ["redis:/data"]
 
   store:
-    image: ${STORE_IMAGE:-quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z}
+    image: ${STORE_IMAGE:-chrislusf/seaweedfs:4.18}
     restart: unless-stopped
     environment:
-      MINIO_ROOT_USER: mirgrid
-      MINIO_ROOT_PASSWORD: ${STORE_PASSWORD:?set it in deploy/.env}
-      MINIO_BROWSER: "off"
-      MINIO_UPDATE: "off"
-    command: [server, --quiet, /data]
+      AWS_ACCESS_KEY_ID: mirgrid
+      AWS_SECRET_ACCESS_KEY: ${STORE_PASSWORD:?set it in deploy/.env}
+    # The image's own entry point would reserve gigabytes for an empty store.
+    entrypoint: [weed]
+    # Only S3 asks for the password, so the rest listens inside the container alone.
+    command:
+      - server
+      - -dir=/data
+      - -ip=127.0.0.1
+      - -ip.bind=127.0.0.1
+      - -master.telemetry=false
+      - -master.peers=none
+      - -master.volumeSizeLimitMB=1024
+      - -volume.max=0
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port=9000
+      - -s3.port.iceberg=0
     healthcheck:
-      test: [CMD, mc, ready, local]
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9000/healthz"]
       interval: 5s
+      start_period: 30s
     ports: ["${BIND:-127.0.0.1}:9000:9000"]
-    volumes: ["store:/data"]
+    volumes: ["seaweedfs:/data"]
 
   worker:
     <<: *mirgrid
@@ -75,4 +89,4 @@ services:
 
 volumes:
   redis:
-  store:
+  seaweedfs:
