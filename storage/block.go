@@ -40,13 +40,17 @@ var (
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 	// Map keys are sorted, so that equal values have equal bytes.
-	encoding, _ = cbor.EncOptions{Sort: cbor.SortCoreDeterministic, Time: cbor.TimeRFC3339NanoUTC}.EncMode()
+	encoding, _ = cbor.EncOptions{Sort: cbor.SortCoreDeterministic, Time: cbor.TimeRFC3339NanoUTC}.UserBufferEncMode()
 	decoding, _ = cbor.DecOptions{MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, UTF8: cbor.UTF8DecodeInvalid}.DecMode()
 )
 
 // Encode returns the bytes of a value: its exported fields, the same on every
 // run and machine.
-func Encode(value any) ([]byte, error) { return encoding.Marshal(value) }
+func Encode(value any) ([]byte, error) {
+	var encoded bytes.Buffer // Marshal would copy it, and it may be a whole matrix
+	err := encoding.MarshalToBuffer(value, &encoded)
+	return encoded.Bytes(), err
+}
 
 // Decode reverses Encode into the value that into points to.
 func Decode(encoded []byte, into any) error { return decoding.Unmarshal(encoded, into) }
