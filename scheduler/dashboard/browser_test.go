@@ -21,8 +21,8 @@ func TestInChromium(t *testing.T) {
 	}
 
 	// A live page may be replaced between finding a button and moving the mouse to it.
-	press := func(tab *browsertest.Tab) {
-		browsertest.Eval[bool](tab, `document.querySelector("button").click(); true`)
+	press := func(tab *browsertest.Tab, selector string) {
+		browsertest.Eval[bool](tab, fmt.Sprintf("document.querySelector(%q).click(); true", selector))
 	}
 	// fits looks at a page at the widths of a desktop, half a screen and a phone.
 	fits := func(tab *browsertest.Tab, name string) {
@@ -73,6 +73,14 @@ func TestInChromium(t *testing.T) {
 		if id := tab.Texts("tbody th")[0]; len(id) > 8 {
 			t.Errorf("the id %s is too long for its column", id)
 		}
+		tab.Do(chromedp.Navigate(f.url(monitorPath + "servers")))
+		tab.WaitFor(`document.querySelector("tbody button")`)
+		press(tab, "tbody button")
+		shows(tab, "Task Payload")
+		tab.Screenshot("dashboard-servers")
+		if browsertest.Eval[bool](tab, `[...document.querySelectorAll("td table")].some(table => table.offsetWidth > table.parentNode.offsetWidth)`) {
+			t.Error("a server's tables overlap")
+		}
 	})
 
 	t.Run("embedded Redis", func(t *testing.T) {
@@ -115,19 +123,19 @@ func TestInChromium(t *testing.T) {
 		contains(t, "the stages", tab.Text(".stages"), "forest", "2 of 8", "report", "0 of 1")
 		fits(tab, "running")
 		browsertest.Eval[bool](tab, `window.confirm = question => { window.asked = question; return false }; true`)
-		press(tab)
+		press(tab, "button")
 		tab.WaitFor(`window.asked.includes("owner")`)
 		if state := f.state(t, f.running); state != scheduler.Running {
 			t.Errorf("without a yes, the job is %s", state)
 		}
 		browsertest.Eval[bool](tab, `window.confirm = () => true; true`)
-		press(tab)
+		press(tab, "button")
 		shows(tab, "Resume the job")
 		list.Show()
 		shows(list, "cancelled") // with no reload
 		tab.Show()
 		tab.WaitFor("document.readyState == 'complete'")
-		press(tab)
+		press(tab, "button")
 		shows(tab, "Cancel the job")
 	})
 

@@ -17,6 +17,9 @@ const monitorPath = "/asynq/"
 // monitorPolicy adds to pagePolicy the inline scripts and styles that asynqmon is built with.
 const monitorPolicy = pagePolicy + "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
 
+// wrapPayloads keeps what describeTask writes from running over the next column.
+const wrapPayloads = `<style>td pre, td code { white-space: pre-wrap !important }</style>`
+
 // embeddedRedisInfo stands in for the answer of the embedded Redis, which lacks the fields that asynqmon shows.
 const embeddedRedisInfo = `{"address": "inside this mirgrid process", "raw_info": "The embedded Redis keeps no statistics.", "info": {
 	"redis_version": "embedded", "uptime_in_days": "–", "used_memory_human": "–", "used_memory_peak_human": "–", "mem_fragmentation_ratio": "–",
@@ -63,7 +66,7 @@ func offline(monitor http.Handler) http.HandlerFunc {
 		monitor.ServeHTTP(held, r)
 		body := held.body.Bytes()
 		if bytes.HasPrefix(body, []byte("<!doctype html>")) {
-			body = bytes.Replace(unwanted.ReplaceAll(body, nil), []byte("<body>"), []byte("<body>"+backLink), 1)
+			body = bytes.Replace(unwanted.ReplaceAll(body, nil), []byte("<body>"), []byte("<body>"+wrapPayloads+backLink), 1)
 		}
 		_, _ = w.Write(body)
 	}
