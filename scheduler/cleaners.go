@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -31,11 +30,13 @@ const (
 	batchMark      = "batch-"
 	spareRequest   = "spare-"
 
-	batchSize = 2 * storage.Requests
-	// A batch is cut off after batchTime, so a submission that has waited for
-	// batchPatience knows that it is over, even if its Clean was killed.
-	batchTime     = 2500 * time.Millisecond
-	batchPatience = batchTime + time.Second
+	// A batch starts removals for batchStarts, removalsAtOnce at a time, and is cut
+	// off after batchTime. So a submission that has waited for batchPatience knows
+	// that it is over, even if its Clean was killed.
+	removalsAtOnce = 64
+	batchStarts    = time.Second
+	batchTime      = 2500 * time.Millisecond
+	batchPatience  = batchTime + time.Second
 )
 
 // cleaner is a Clean that submissions can see.
@@ -85,16 +86,16 @@ func (c cleaner) close(ctx context.Context) {
 func (c cleaner) remove(ctx context.Context, keys []string, remove func(context.Context, string) error) error {
 	const maxFruitless = 10
 	for fruitless := 0; len(keys) > 0; {
-		mark, size := batchMark+rand.Text(), min(batchSize, len(keys))
+		mark := batchMark + rand.Text()
 		// The open mark is renewed, or another Clean would take it for abandoned.
 		if err := errors.Join(c.mark(ctx, openMark), c.mark(ctx, mark)); err != nil {
 			return err
 		}
-		left, err := c.removeBatch(ctx, keys[:size], remove)
+		left, err := c.removeBatch(ctx, keys, remove)
 		if ctx.Err() != nil || (err != nil && !errors.Is(err, context.DeadlineExceeded)) {
 			return errors.Join(err, ctx.Err())
 		}
-		if fruitless++; len(left) < size {
+		if fruitless++; len(left) < len(keys) {
 			fruitless = 0
 		} else if fruitless == maxFruitless {
 			return fmt.Errorf("the store removes nothing within %v: %w", batchTime, err)
@@ -102,7 +103,7 @@ func (c cleaner) remove(ctx context.Context, keys []string, remove func(context.
 		if err := c.store.Delete(ctx, c.folder+mark); err != nil {
 			return err
 		}
-		keys = append(keys[size:], left...)
+		keys = left
 	}
 	return nil
 }
@@ -114,26 +115,24 @@ func (c cleaner) removeBatch(ctx context.Context, keys []string, remove func(con
 	if err := c.readRequests(ctx); err != nil {
 		return keys, err
 	}
-	var (
-		group errgroup.Group
-		mu    sync.Mutex
-	)
-	group.SetLimit(storage.Requests)
-	for _, key := range keys {
-		if c.needed.covers(key) {
-			continue
+	var group errgroup.Group
+	group.SetLimit(removalsAtOnce)
+	settled, start := make([]bool, len(keys)), time.Now()
+	for i := 0; i < len(keys) && time.Since(start) < batchStarts; i++ {
+		if settled[i] = c.needed.covers(keys[i]); !settled[i] {
+			group.Go(func() error {
+				err := remove(ctx, keys[i])
+				settled[i] = err == nil
+				return err
+			})
 		}
-		group.Go(func() error {
-			err := remove(ctx, key)
-			if err != nil {
-				mu.Lock()
-				defer mu.Unlock()
-				left = append(left, key)
-			}
-			return err
-		})
 	}
 	err = group.Wait()
+	for i, key := range keys {
+		if !settled[i] {
+			left = append(left, key)
+		}
+	}
 	return left, err
 }
 
