@@ -13,7 +13,7 @@ import (
 // errRefused says that the worker leaves a whole job to others.
 var errRefused = errors.New("left for another worker")
 
-// plan returns the stages of a job, or errRefused.
+// plan returns the stages of a job, or else errRefused or errUnwell.
 func (w *Worker) plan(ctx context.Context, id string) (*jobs.Plan, error) {
 	if plan, found := w.plans.Get(id); found {
 		return plan, nil
@@ -21,6 +21,9 @@ func (w *Worker) plan(ctx context.Context, id string) (*jobs.Plan, error) {
 	plan, err := w.buildPlan(ctx, id)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	if errors.Is(err, errUnwell) {
+		return nil, err
 	}
 	if w.setRefusal(id, err); err != nil {
 		return nil, errRefused
@@ -57,6 +60,9 @@ func (w *Worker) setRefusal(id string, reason error) {
 func (w *Worker) buildPlan(ctx context.Context, id string) (plan *jobs.Plan, err error) {
 	defer recoverInto(&err)
 	m, err := w.cluster.Manifest(ctx, id)
+	if err != nil && !w.examine(ctx) {
+		return nil, errUnwell
+	}
 	if errors.Is(err, scheduler.ErrUnknownJob) {
 		return nil, errors.New("does not find the job in its store; check its --store")
 	}

@@ -34,6 +34,8 @@ func (w *Worker) repair(active []string) (all error) {
 		// These tell the cluster whether this worker counts for the job.
 		if _, err := w.plan(w.stopping, id); err == nil {
 			w.checkArchitecture(id)
+		} else if errors.Is(err, errUnwell) {
+			return nil
 		}
 		if err := w.cluster.Repair(w.stopping, id); !errors.Is(err, scheduler.ErrUnknownJob) {
 			all = errors.Join(all, err)

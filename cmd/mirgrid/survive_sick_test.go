@@ -53,6 +53,18 @@ func (r *rig) surviveSickWorker(refusal clustertest.Refusal, reason string) {
 	r.wantStarts(map[string]int{"work2": 2, "merge": 2})
 }
 
+// surviveSickIdleWorker has many threads, which could spend every try of several jobs.
+func (r *rig) surviveSickIdleWorker() {
+	_, proxy := r.throughProxy("--threads", "8")
+	proxy.Refuse(&expiredToken)
+	ids := []string{r.detach(), r.detach("--title", "Second"), r.detach("--title", "Third")}
+	r.awaitWaiting(ids[0], "is unwell")
+	r.worker()
+	for _, id := range ids {
+		r.fetchSameBytes(id)
+	}
+}
+
 var (
 	readOnly     = clustertest.Refusal{Method: http.MethodPut, Status: http.StatusForbidden, Code: "AccessDenied"}
 	expiredToken = clustertest.Refusal{Status: http.StatusBadRequest, Code: "ExpiredToken"}

@@ -41,6 +41,7 @@ func TestSurvive(t *testing.T) {
 		"worker with read-only store": func(r *rig) { r.surviveSickWorker(readOnly, "s3:PutObject") },
 		"worker with expired token":   func(r *rig) { r.surviveSickWorker(expiredToken, "token has expired") },
 		"worker that lost its store":  func(r *rig) { r.surviveSickWorker(storeAway, "not answering") },
+		"idle worker falls sick":      (*rig).surviveSickIdleWorker,
 		"two architectures":           (*rig).surviveMixedCluster,
 		"shard that panics":           func(r *rig) { r.surviveError(clustertest.Panic, 1, 3, "work shard 3 of 6", "panic") },
 		"shard that fails": func(r *rig) {
