@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -92,7 +93,8 @@ func (c cleaner) remove(ctx context.Context, keys []string, remove func(context.
 			return err
 		}
 		left, err := c.removeBatch(ctx, keys, remove)
-		if ctx.Err() != nil || (err != nil && !errors.Is(err, context.DeadlineExceeded)) {
+		cutOff := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) // Redis's client gives the second
+		if ctx.Err() != nil || (err != nil && !cutOff) {
 			return errors.Join(err, ctx.Err())
 		}
 		if fruitless++; len(left) < len(keys) {
