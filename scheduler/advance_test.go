@@ -78,7 +78,7 @@ func TestForecastLearnsFromFinishedShards(t *testing.T) {
 	// Four shards took 4.5 s each, where 2 s was expected. Six more of them make
 	// 27 s, and the second step's 20 s are scaled by (2 + 18) / (2 + 8).
 	work := []Work{{Done: 4, Computed: 4, Seconds: 18}, {}}
-	behind, ahead := 85*j.fraction(work), j.backlog(work, nil).Seconds
+	behind, ahead := 85*j.fraction(work), j.backlog(work, activity{}).Seconds
 	if math.Abs(behind-18)+math.Abs(ahead-67) > 1e-9 {
 		t.Errorf("got %g behind and %g ahead, want 18 and 67", behind, ahead)
 	}

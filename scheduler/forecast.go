@@ -8,22 +8,38 @@ import (
 	"mirgrid/jobs"
 )
 
+// pace compares the time that shards took with their stated cost.
+type pace struct {
+	Took   float64 `json:"took"`
+	Stated float64 `json:"stated"`
+}
+
+// ratio starts from a prior, with the weight of one usual shard, so that the
+// first short shards do not set it.
+func (p pace) ratio(prior float64) float64 {
+	return (prior*jobs.ShardSeconds + p.Took) / (jobs.ShardSeconds + p.Stated)
+}
+
+func (j *job) statedSeconds(step int) float64 {
+	const least = 0.001
+	return max(least, j.Steps[step].Cost.Seconds/float64(cmp.Or(j.Steps[step].Shards, 1)))
+}
+
+func (j *job) pace(work []Work) (p pace) {
+	for step, w := range work {
+		p.Took, p.Stated = p.Took+w.Seconds, p.Stated+float64(w.Computed)*j.statedSeconds(step)
+	}
+	return p
+}
+
 // shardSeconds estimates the time of one shard of each step. A step goes by its
 // own shards once some have run, and until then by its stated cost, scaled by
-// how the costs have held so far.
-func (j *job) shardSeconds(work []Work) []float64 {
-	stated := func(step int) float64 {
-		const least = 0.001
-		return max(least, j.Steps[step].Cost.Seconds/float64(cmp.Or(j.Steps[step].Shards, 1)))
-	}
-	// Both start above 0, so that the first short shards do not set the scale.
-	took, expected := float64(jobs.ShardSeconds), float64(jobs.ShardSeconds)
-	for step, w := range work {
-		took, expected = took+w.Seconds, expected+float64(w.Computed)*stated(step)
-	}
+// the job's pace and, at first, by that of the others.
+func (j *job) shardSeconds(work []Work, others pace) []float64 {
+	scale := j.pace(work).ratio(others.ratio(1))
 	seconds := make([]float64, len(work))
 	for step, w := range work {
-		if seconds[step] = stated(step) * took / expected; w.Seconds > 0 {
+		if seconds[step] = j.statedSeconds(step) * scale; w.Seconds > 0 {
 			seconds[step] = w.Seconds / float64(w.Computed)
 		}
 	}
@@ -33,7 +49,7 @@ func (j *job) shardSeconds(work []Work) []float64 {
 // fraction is the share of the job's CPU time that is behind it.
 func (j *job) fraction(work []Work) float64 {
 	var behind, all float64
-	for step, each := range j.shardSeconds(work) {
+	for step, each := range j.shardSeconds(work, pace{}) {
 		behind, all = behind+each*float64(work[step].Done), all+each*float64(j.Steps[step].Shards)
 	}
 	return behind / cmp.Or(all, 1)
@@ -48,13 +64,20 @@ type backlog struct {
 	// Turns is how often it will queue. A turn runs at most a window of its shards.
 	Turns  float64 `json:"turns"`
 	Urgent bool    `json:"urgent"`
+	Pace   pace    `json:"pace"`
 }
 
-func (j *job) backlog(work []Work, workers []WorkerInfo) backlog {
-	slots, window := float64(max(1, slotsFor(j.ID, workers))), float64(max(1, window(j.ID, workers)))
-	b := backlog{Urgent: j.queue() == UrgentQueue}
+func (j *job) backlog(work []Work, now activity) backlog {
+	var others pace
+	for id, other := range now.running {
+		if id != j.ID {
+			others.Took, others.Stated = others.Took+other.Pace.Took, others.Stated+other.Pace.Stated
+		}
+	}
+	slots, window := float64(max(1, slotsFor(j.ID, now.workers))), float64(max(1, window(j.ID, now.workers)))
+	b := backlog{Urgent: j.queue() == UrgentQueue, Pace: j.pace(work)}
 	chain, turns := make([]float64, len(work)), make([]float64, len(work))
-	for step, each := range j.shardSeconds(work) {
+	for step, each := range j.shardSeconds(work, others) {
 		for _, need := range j.needs[step] {
 			chain[step], turns[step] = max(chain[step], chain[need]), max(turns[step], turns[need])
 		}

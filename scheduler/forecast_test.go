@@ -11,7 +11,7 @@ func TestTimeLeftCountsTheQueue(t *testing.T) {
 	workers := []WorkerInfo{{Threads: 2}}
 	backlogOf := func(shards int) backlog { // of 2 seconds each
 		j := newJob(&Manifest{Steps: []jobs.Step{{Shards: shards, Cost: jobs.Cost{Seconds: 2 * float64(shards)}}}})
-		return j.backlog(make([]Work, 1), workers)
+		return j.backlog(make([]Work, 1), activity{workers: workers})
 	}
 	for name, test := range map[string]struct {
 		own    int
@@ -33,5 +33,14 @@ func TestTimeLeftCountsTheQueue(t *testing.T) {
 		if got := now.secondsLeft("own", backlogOf(test.own)); math.Abs(got-test.want) > 1e-9 {
 			t.Errorf("%s: %g seconds, want %g", name, got, test.want)
 		}
+	}
+}
+
+func TestAJobThatHasNotBegunGoesByTheOthersPace(t *testing.T) {
+	j := newJob(&Manifest{Steps: []jobs.Step{{Shards: 10, Cost: jobs.Cost{Seconds: 20}}}})
+	// Another job's shards took 38 s for a stated 8: the scale is (2 + 38) / (2 + 8).
+	now := activity{running: map[string]runningJob{"other": {backlog: backlog{Pace: pace{Took: 38, Stated: 8}}}}}
+	if got := j.backlog(make([]Work, 1), now).Seconds; got != 80 {
+		t.Errorf("%g seconds, want 80", got)
 	}
 }

@@ -17,14 +17,14 @@ var windowScript = script(`
 	if active then redis.call("HSET", tally, "window", ARGV[2], "backlog", ARGV[3]) end
 	return 0`)
 
-// fitWindow sizes the job's window for these workers, and states its backlog.
-func (c *Cluster) fitWindow(ctx context.Context, j *job, l ledger, workers []WorkerInfo) error {
+// fitWindow sizes the job's window for the workers, and states its backlog.
+func (c *Cluster) fitWindow(ctx context.Context, j *job, l ledger, now activity) error {
 	work, _ := l.work(j)
-	backlog, err := json.Marshal(j.backlog(work, workers))
+	backlog, err := json.Marshal(j.backlog(work, now))
 	if err != nil {
 		return err
 	}
-	return c.run(ctx, windowScript, j.ID, window(j.ID, workers), backlog).Err()
+	return c.run(ctx, windowScript, j.ID, window(j.ID, now.workers), backlog).Err()
 }
 
 // Repair fits a running job's window to the live workers, enqueues again the
@@ -38,7 +38,7 @@ func (c *Cluster) Repair(ctx context.Context, id string) error {
 	if turn, err := c.redis.SetNX(ctx, jobKey+id+turnKey, 1, BeatInterval*3/4).Result(); err != nil || !turn {
 		return err
 	}
-	workers, err := c.Workers(ctx)
+	now, err := c.readActivity(ctx)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (c *Cluster) Repair(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.fitWindow(ctx, j, l, workers), c.replaceLapsed(ctx, j, l), c.advance(ctx, j), c.adoptOutcome(ctx, j))
+	return errors.Join(c.fitWindow(ctx, j, l, now), c.replaceLapsed(ctx, j, l), c.advance(ctx, j), c.adoptOutcome(ctx, j))
 }
 
 // claim is a shard that is queued or, if it has a worker, running.

@@ -118,7 +118,7 @@ func (c *Cluster) runningStatus(j *job, l ledger, now activity) Status {
 		s.Waiting = c.pauseOf(claims[0].Task)
 	}
 	if s.Waiting == "" {
-		s.SecondsLeft = now.secondsLeft(j.ID, j.backlog(work, now.workers))
+		s.SecondsLeft = now.secondsLeft(j.ID, j.backlog(work, now))
 	}
 	return s
 }

@@ -154,11 +154,11 @@ func (c *Cluster) start(ctx context.Context, j *job, mayMove bool) error {
 	if err != nil {
 		return err
 	}
-	workers, err := c.Workers(ctx)
+	now, err := c.readActivity(ctx)
 	if err != nil {
 		return err
 	}
-	if mayMove && architecture != "" && onlyOthers(architecture, workers) {
+	if mayMove && architecture != "" && onlyOthers(architecture, now.workers) {
 		c.Notef("Warning: the stored shards come from %s workers, and none is alive. The rest may differ from theirs in the last digits.", architecture)
 		architecture = ""
 	}
@@ -166,7 +166,7 @@ func (c *Cluster) start(ctx context.Context, j *job, mayMove bool) error {
 		return err
 	}
 	c.writeHistory(ctx, Status{ID: j.ID, State: Running})
-	if err := c.fitWindow(ctx, j, ledger{done: done}, workers); err != nil {
+	if err := c.fitWindow(ctx, j, ledger{done: done}, now); err != nil {
 		return err
 	}
 	return c.advance(ctx, j)
