@@ -43,7 +43,7 @@ result folder as a list, or as a table of changes.`,
 func testFlags(cmd *cobra.Command, o *differential.TestOptions) {
 	flags := cmd.Flags()
 	flags.StringVar(&o.Surrogates, "surrogates", o.Surrogates, "the `number` of hidden variables to adjust for; auto finds them in a large cohort, and 0 turns them off")
-	flags.Float64Var(&o.FDR, "fdr", o.FDR, "false discovery `rate` of a molecule's own change")
-	flags.Float64Var(&o.SetFDR, "set-fdr", o.SetFDR, "false discovery `rate` of the tests of sets of genes")
+	flags.Float64Var(&o.FDR, "fdr", o.FDR, "false discovery `rate` at which a molecule or a set of genes has changed")
+	flags.Float64Var(&o.SetFDR, "set-fdr", o.SetFDR, "false discovery `rate` at which a changed set stands out from the other genes")
 	flags.IntVar(&o.MinSetSize, "min-set-size", o.MinSetSize, "test only sets with this many measured genes")
 }

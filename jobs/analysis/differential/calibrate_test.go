@@ -27,7 +27,7 @@ func TestCalibrateDifferential(t *testing.T) {
 		testkit.Nulls(t, "differential", null+": any gene", 0.1, func(i int) bool {
 			o.Cohort.Samples = testkit.RandomGroups(t, testkit.Shared(t, c.sheet), c.size, i)
 			out := run(t, o)
-			pathways[i] = len(called(out, "pathways.tsv", "fdr", 0.25)) > 0
+			pathways[i] = deregulated(out) > 0
 			return len(called(out, "mrna.tsv", "fdr", 0.05)) > 0
 		})
 		testkit.Nulls(t, "differential", null+": any pathway", 0.1, func(i int) bool { return pathways[i] })

@@ -65,6 +65,10 @@ func called(out testkit.Outcome, table, column string, limit float64) (ids []str
 	return seq.Distinct(ids)
 }
 
+func deregulated(out testkit.Outcome) int {
+	return seq.CountFunc(out.Table("pathways.tsv"), func(row testkit.Row) bool { return row["deregulated"] == "TRUE" })
+}
+
 func wantPlanted(t *testing.T, found []string) {
 	t.Helper()
 	if len(seq.Common(found, numbered("G%03d", 20))) < 18 || len(found) > 24 {
@@ -141,7 +145,7 @@ func TestNothingIsFoundInCorrelatedNoise(t *testing.T) {
 		for seed := range runs {
 			out := run(t, simulated(t, seed, samples, none))
 			genes += min(1, len(called(out, "mrna.tsv", "fdr", 0.05)))
-			pathways += min(1, len(called(out, "pathways.tsv", "fdr", 0.25)))
+			pathways += min(1, deregulated(out))
 		}
 		if genes > runs/8 || pathways > runs/8 {
 			t.Errorf("with %d samples, %d of %d runs found genes and %d pathways", samples, genes, runs, pathways)

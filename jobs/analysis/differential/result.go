@@ -10,7 +10,6 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/contrast"
-	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/report"
 )
 
@@ -94,6 +93,6 @@ func (j *Job) addPathways(result *jobs.Result, pathways []contrast.Pathway, gene
 		names, bars.Y = append(names, pathways[c.Of].Name), append(bars.Y, height)
 	}
 	figure := report.Bars("The leading pathways", "−log₁₀ p, negative for a fall", names, bars)
-	figure.Caption = fmt.Sprintf("Of these, the first %d pass FDR %g.", seq.CountFunc(calls[:len(names)], func(c contrast.SetCall) bool { return c.Passed }), j.SetFDR)
+	figure.Caption = fmt.Sprintf("Deregulated among these: %d.", len(contrast.Passed(calls[:len(names)])))
 	page.Figures = slices.Insert(page.Figures, 1, figure)
 }

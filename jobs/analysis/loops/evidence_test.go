@@ -42,12 +42,13 @@ func TestRescueFollowsTheTargets(t *testing.T) {
 	var err error
 	e.genes.Fit, err = linear.Trend(t.Context(), rows, linear.Design{Tested: group})
 	must(t, err)
+	e.genes.FDR = slices.Repeat([]float64{1}, 100)
 	e.TFGenes[50], e.TFGenes[51], e.TFGenes[52] = block(0, 0, 10), block(activates, 0, 7), block(activates, 5, 10)
 	e.mirnas.FDR, e.Rescuable = []float64{1, 1, 1, 1, 1}, []bool{true, true, true, false, true}
 	e.mirnas.T[4] = -1
 	e.Targets = []knowledge.Edges{block(validated, 0, 10), block(validated, 10, 10), block(predicted, 0, 10), block(validated, 0, 10), block(validated, 10, 10)}
 
-	c := call(contrast.Thresholds{FDR: 1e-9, SetFDR: 0.05, MinSetSize: 8}, e.regulation, e.genes, e.mirnas)
+	c := call(contrast.Thresholds{FDR: 0.05, SetFDR: 0.05, MinSetSize: 8}, e.regulation, e.genes, e.mirnas)
 	if got, want := c.Genes[50:53], []reason{byTargets, unchanged, unchanged}; !slices.Equal(got, want) {
 		t.Errorf("TFs with falling, too few and opposed targets: got %v, want %v", got, want)
 	}

@@ -45,8 +45,8 @@ func (j *Job) changeFindings(o *outcome) []string {
 		fmt.Sprintf("In %s against %s, %s of %s and %s of %s changed at FDR %g.",
 			j.Case, j.Control, report.Comma(seq.Count(o.calls.Genes, byExpression)), report.Count(len(o.Genes), "gene"),
 			report.Comma(seq.Count(o.calls.MiRNAs, byExpression)), report.Count(len(o.MiRNAs), "miRNA"), j.FDR),
-		fmt.Sprintf("The change in their targets adds %s and %s at FDR %g.",
-			report.Count(seq.Count(o.calls.Genes, byTargets), "TF"), report.Count(seq.Count(o.calls.MiRNAs, byTargets), "miRNA"), j.SetFDR),
+		fmt.Sprintf("The change in their targets adds %s and %s.",
+			report.Count(seq.Count(o.calls.Genes, byTargets), "TF"), report.Count(seq.Count(o.calls.MiRNAs, byTargets), "miRNA")),
 	}
 	if len(o.Pathways) > 0 {
 		findings = append(findings, j.PathwayFinding(o.Pathways, o.calls.PathwayTests))

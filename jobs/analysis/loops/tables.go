@@ -76,13 +76,13 @@ func changeTable(r contrast.Result, reasons []reason) *report.Table {
 
 func (o *outcome) rescueTable() *report.Table {
 	table := report.NewTable("rescue.tsv", "Tests of the targets of TFs and miRNAs whose own change is not significant.",
-		"id", "kind", "logfc", "genes", "direction", "rotation_p", "competitive_p", "p", "fdr", "rescued").
+		"id", "kind", "logfc", "genes", "direction", "rotation_p", "rotation_fdr", "competitive_p", "p", "fdr", "rescued").
 		Explain(contrast.SetMeanings...).Explain(logFCMeanings...).Explain(
 		"p", "The larger of the two p-values, or 1 where the tests point opposite ways or a miRNA's targets move with it.",
 		"rescued", "Whether it counts as deregulated for its targets' change.")
 	add := func(kind string, regulators contrast.Result, tests []contrast.SetCall) {
 		for _, c := range tests {
-			table.Add(regulators.Features[c.Of], kind, regulators.LogFC[c.Of], c.Genes, c.Direction(), c.Test.Rotation.P, c.Test.Competitive.P, c.P, c.FDR, c.Passed)
+			table.Add(regulators.Features[c.Of], kind, regulators.LogFC[c.Of], c.Genes, c.Direction(), c.Test.Rotation.P, c.RotationFDR, c.Test.Competitive.P, c.P, c.FDR, c.Passed)
 		}
 	}
 	add("TF", o.genes, o.calls.TFTests)

@@ -11,9 +11,9 @@ type Options struct {
 
 // Thresholds decide what counts as deregulated.
 type Thresholds struct {
-	// FDR is for a molecule's own change.
+	// FDR is for the change of a molecule or a set.
 	FDR float64 `json:"fdr"`
-	// SetFDR is for sets of genes.
+	// SetFDR is for a set that also stands out.
 	SetFDR float64 `json:"set_fdr"`
 	// MinSetSize is the fewest measured genes in a set that is tested.
 	MinSetSize int `json:"min_set_size"`

@@ -48,7 +48,9 @@ type SetCall struct {
 	Of, Genes int
 	Test      linear.SetTest
 	P, FDR    float64
-	Passed    bool
+	// RotationFDR is the rate of the rotation test alone.
+	RotationFDR float64
+	Passed      bool
 }
 
 // Direction is "up" or "down", against the other genes.
@@ -71,7 +73,7 @@ type Family struct {
 // TestSets tests those of a family that are large enough, and returns them best first.
 func (th Thresholds) TestSets(tester linear.SetTester, family Family) []SetCall {
 	var calls []SetCall
-	var p []float64
+	var p, rotation []float64
 	for i := range family.Size {
 		genes := family.Set(i)
 		if len(genes) < th.MinSetSize {
@@ -81,10 +83,13 @@ func (th Thresholds) TestSets(tester linear.SetTester, family Family) []SetCall 
 		if call.P = call.Test.P(); family.Up != nil && family.Up(i) != call.Test.Competitive.Up {
 			call.P = 1
 		}
-		calls, p = append(calls, call), append(p, call.P)
+		calls, p, rotation = append(calls, call), append(p, call.P), append(rotation, call.Test.Rotation.P)
 	}
+	// SetFDR alone is so lenient that it passes a set in a tenth of the studies in which nothing
+	// differs. So the claim that a set changed at all is held to the same rate as a molecule's.
+	rotation = stat.BenjaminiHochberg(rotation)
 	for i, fdr := range stat.BenjaminiHochberg(p) {
-		calls[i].FDR, calls[i].Passed = fdr, fdr <= th.SetFDR
+		calls[i].FDR, calls[i].RotationFDR, calls[i].Passed = fdr, rotation[i], fdr <= th.SetFDR && rotation[i] <= th.FDR
 	}
 	slices.SortStableFunc(calls, byP)
 	return calls
@@ -117,22 +122,23 @@ var SetMeanings = []string{
 	"genes", "The set's measured genes.",
 	"direction", "Whether the set's genes rose or fell, against the other genes.",
 	"rotation_p", "Did the set change? The rotation test (fry), which allows for the correlation between its genes.",
+	"rotation_fdr", "The false discovery rate of that test alone, which must pass --fdr.",
 	"competitive_p", "Did it change more than the other genes? The competitive test (camera).",
 	"p", "The larger of the two p-values, or 1 where the tests point opposite ways.",
-	"fdr", "The false discovery rate, from p.",
+	"fdr", "The false discovery rate, from p, which must pass --set-fdr.",
 }
 
 // PathwayTable returns pathways.tsv.
 func PathwayTable(pathways []Pathway, calls []SetCall) *report.Table {
 	table := report.NewTable("pathways.tsv", "Pathways, most significant first. A deregulated one both changed and stands out from the other genes.",
-		"id", "name", "source", "genes", "direction", "rotation_p", "competitive_p", "up", "down", "p", "fdr", "deregulated").
+		"id", "name", "source", "genes", "direction", "rotation_p", "rotation_fdr", "competitive_p", "up", "down", "p", "fdr", "deregulated").
 		Explain(SetMeanings...).Explain("up", "The p-value of a rise by both tests.", "down", "The p-value of a fall by both tests.")
 	for _, c := range calls {
 		p, source := pathways[c.Of], "gene-sets"
 		if p.Mapped {
 			source = "pathway-edges"
 		}
-		table.Add(p.ID, p.Name, source, c.Genes, c.Direction(), c.Test.Rotation.P, c.Test.Competitive.P, c.Test.OneSided(true), c.Test.OneSided(false), c.P, c.FDR, c.Passed)
+		table.Add(p.ID, p.Name, source, c.Genes, c.Direction(), c.Test.Rotation.P, c.RotationFDR, c.Test.Competitive.P, c.Test.OneSided(true), c.Test.OneSided(false), c.P, c.FDR, c.Passed)
 	}
 	return table
 }
@@ -141,8 +147,8 @@ func PathwayTable(pathways []Pathway, calls []SetCall) *report.Table {
 func (th Thresholds) PathwayFinding(pathways []Pathway, calls []SetCall) string {
 	const named = 3
 	passed := Passed(calls)
-	text := fmt.Sprintf("Deregulated pathways: %s of the %s with %d or more measured genes, at FDR %g",
-		report.Comma(len(passed)), report.Comma(len(calls)), th.MinSetSize, th.SetFDR)
+	text := fmt.Sprintf("Deregulated pathways: %s of the %s with %d or more measured genes",
+		report.Comma(len(passed)), report.Comma(len(calls)), th.MinSetSize)
 	var first []string
 	for _, c := range passed[:min(named, len(passed))] {
 		first = append(first, fmt.Sprintf("%s (%s)", pathways[c.Of].Name, c.Direction()))
@@ -152,7 +158,7 @@ func (th Thresholds) PathwayFinding(pathways []Pathway, calls []SetCall) string 
 
 // SetMethods describes the test of sets in one sentence, for a report.
 func (th Thresholds) SetMethods() string {
-	return fmt.Sprintf("A set of %d or more genes was called deregulated when it both changed, by the rotation test fry (Wu et al. 2010), and stood out from the other genes, "+
-		"by the competitive test camera at a correlation of %g (Wu and Smyth 2012); the larger of the two p-values was held to a false discovery rate of %g.",
-		th.MinSetSize, linear.SetCorrelation, th.SetFDR)
+	return fmt.Sprintf("A set of %d or more genes was called deregulated when it both changed, by the rotation test fry (Wu et al. 2010) at a false discovery rate of %g, and stood out from the other genes, "+
+		"by the competitive test camera at a correlation of %g (Wu and Smyth 2012); the larger of the two p-values was held to a rate of %g.",
+		th.MinSetSize, th.FDR, linear.SetCorrelation, th.SetFDR)
 }

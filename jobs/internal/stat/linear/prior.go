@@ -10,8 +10,12 @@ import (
 )
 
 // variancePriors fits a scaled F distribution to the variances, by the trend
-// and the spread of their logarithms. d₀ is infinite if they vary no more than
-// chance. It raises a variance of zero, which has no logarithm, to a floor.
+// and the spread of their logarithms. It raises a variance of zero, which has no
+// logarithm, to a floor.
+//
+// Variances that seem to vary no more than chance would give an infinite d₀. With
+// few samples that is often an accident, and the most variable rows then pass as
+// changed. So the prior counts for at most three times a row's own evidence, or 12.
 func variancePriors(variances []float64, df float64, trend Basis) (priors []float64, priorDF float64) {
 	floor := 1e-5 * stat.Median(variances)
 	if floor < roundingError*roundingError {
@@ -34,7 +38,7 @@ func variancePriors(variances []float64, df float64, trend Basis) (priors []floa
 	for i := range logs {
 		logs[i] = math.Exp(logs[i] - rest[i] + offset)
 	}
-	return logs, priorDF
+	return logs, min(priorDF, max(12, 3*df))
 }
 
 // splineBasis spans the natural cubic splines in x with knots at its extremes and
