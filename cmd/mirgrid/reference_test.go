@@ -93,7 +93,7 @@ func TestCheckJoinsTheFilesOfSamples(t *testing.T) {
 		}
 	}
 	for _, paths := range []string{dir, strings.Join(files, " ")} {
-		if code, output := inReference(t, "check "+paths); code != 0 || !strings.Contains(output, "matrix, 2 features × 3 samples") {
+		if code, output := inReference(t, "check --transform log2 "+paths); code != 0 || !strings.Contains(output, "matrix, 2 features × 3 samples") {
 			t.Errorf("exit code %d:\n%s", code, output)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Analysis is the match job.
-var Analysis = jobs.Analysis{Name: "match", Version: 2, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "match", Version: 3, New: func() jobs.Job { return new(job) }}
 
 // Options are the flags of the command.
 type Options struct {

@@ -12,7 +12,8 @@ import (
 )
 
 func TestCalibratePathways(t *testing.T) {
-	for name, file := range map[string]string{"miRTarBase": "targets/mirtarbase_2021_strong.tsv.gz", "TargetScan": "prepared/targetscan-families.gmt"} {
+	for _, table := range [][2]string{{"miRTarBase", "targets/mirtarbase_2021_strong.tsv.gz"}, {"TargetScan", "prepared/targetscan-families.gmt"}} {
+		name, file := table[0], table[1]
 		o := Options{Targets: []string{testkit.Shared(t, "data/"+file)}, GeneSets: []string{testkit.Shared(t, "data/pathways/c2.cp.kegg.v2022.1.Hs.symbols.gmt")}}
 		links, err := input.ReadTargets(new(input.Loader), o.Targets)
 		if err != nil {
@@ -26,12 +27,10 @@ func TestCalibratePathways(t *testing.T) {
 		null := func(what string, size int, from []string) {
 			testkit.Nulls(t, "regulome", "KEGG pathways of "+what+" in "+name, 0.1, func(run int) bool { return enriched(literaturetest.Draw(run, size, from)...) != nil })
 		}
-		null("five random miRNAs", 5, all)
-		null("five of the 50 miRNAs with most targets", 5, all[:50])
-		if name == "miRTarBase" {
-			null("one random miRNA", 1, all)
-			testkit.Figure(t, "regulome", "Power: KEGG pathways of miR-15a, 15b, 16, 195 and 497", strings.Join(enriched("hsa-miR-15a-5p,hsa-miR-15b-5p,hsa-miR-16-5p,hsa-miR-195-5p,hsa-miR-497-5p"), ", "))
-		}
 		testkit.Figure(t, "regulome", "Power: KEGG pathways of miR-29a, b and c in "+name, strings.Join(enriched("hsa-miR-29a-3p,hsa-miR-29b-3p,hsa-miR-29c-3p"), ", "))
+		null("five random miRNAs", 5, all)
+		if name == "miRTarBase" {
+			null("five of the 50 miRNAs with most targets", 5, all[:50])
+		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Analysis is the regulome job.
-var Analysis = jobs.Analysis{Name: "regulome", Version: 2, New: func() jobs.Job { return new(job) }}
+var Analysis = jobs.Analysis{Name: "regulome", Version: 3, New: func() jobs.Job { return new(job) }}
 
 // job holds only the rows that answer the query, as finding them takes less
 // time than storing the tables would.

@@ -17,7 +17,7 @@ const (
 	DefaultRandom = 2000
 	leastRandom   = 100
 	mostRandom    = 1_000_000
-	// pilotSets give each term's usual share and spread. The test draws others, so that its statistic is fixed beforehand.
+	// pilotSets give each term's usual share. The test draws others, so that its statistic is fixed beforehand.
 	pilotSets = 500
 )
 
@@ -68,11 +68,9 @@ func NewChance(d *jobs.Draft, name string, pool *Pool, random int) Chance {
 type baseline struct {
 	// Share is the term's part of all that a set counts.
 	Share []float64
-	// Spread is the root mean square of its deviates, but at least the binomial's 1.
-	Spread []float64
 }
 
-// deviate is the signed root of the binomial deviance of count in total, at a share.
+// deviate is the root of the binomial deviance of count in total, at a share.
 func deviate(count, total, share float64) float64 {
 	term := func(observed, expected float64) float64 {
 		if observed <= 0 {
@@ -81,7 +79,7 @@ func deviate(count, total, share float64) float64 {
 		return observed * math.Log(observed/expected)
 	}
 	deviance := 2 * (term(count, total*share) + term(total-count, total*(1-share)))
-	return math.Copysign(math.Sqrt(max(0, deviance)), count-total*share)
+	return math.Sqrt(max(0, deviance))
 }
 
 // excess is how far a term's count lies above its share, or 0.
@@ -89,7 +87,7 @@ func (b baseline) excess(term int, count int32, total int) float64 {
 	if float64(count) <= float64(total)*b.Share[term] {
 		return 0
 	}
-	return deviate(float64(count), float64(total), b.Share[term]) / b.Spread[term]
+	return deviate(float64(count), float64(total), b.Share[term])
 }
 
 func (b baseline) excesses(counts []int32, total int) []float64 {
@@ -101,27 +99,16 @@ func (b baseline) excesses(counts []int32, total int) []float64 {
 }
 
 func (c Chance) pilot(ctx context.Context, pool *Pool) baseline {
-	counts, totals := make([][]int32, pilotSets), make([]int, pilotSets)
-	b := baseline{make([]float64, c.Terms), make([]float64, c.Terms)}
-	all := 0
+	b, all := baseline{make([]float64, c.Terms)}, 0
 	for i := 0; i < pilotSets && ctx.Err() == nil; i++ {
-		counts[i], totals[i] = pool.count(pool.draw(stat.Stream(c.Seed, c.Name, "pilot", i)))
-		for term, count := range counts[i] {
+		counts, total := pool.count(pool.draw(stat.Stream(c.Seed, c.Name, "pilot", i)))
+		for term, count := range counts {
 			b.Share[term] += float64(count)
 		}
-		all += totals[i]
+		all += total
 	}
 	for term := range b.Share {
 		b.Share[term] = (b.Share[term] + 0.5) / float64(all+1) // neither 0 nor 1
-	}
-	for i := range counts {
-		for term, count := range counts[i] {
-			d := deviate(float64(count), float64(totals[i]), b.Share[term])
-			b.Spread[term] += d * d / pilotSets
-		}
-	}
-	for term, variance := range b.Spread {
-		b.Spread[term] = math.Sqrt(max(1, variance))
 	}
 	return b
 }
@@ -169,10 +156,10 @@ func (c Chance) Define() ChanceStages {
 	if c.Pool == "" {
 		return s
 	}
-	cost := func(sets int, memory int64) jobs.Cost {
-		return jobs.Cost{Seconds: 1e-9 * float64(c.Steps) * float64(sets), Memory: 32<<20 + 8*c.Size + memory, Stored: 20 * int64(c.Terms+sets)}
+	cost := func(sets int) jobs.Cost {
+		return jobs.Cost{Seconds: 1e-9 * float64(c.Steps) * float64(sets), Memory: 32<<20 + 8*c.Size, Stored: 20 * int64(c.Terms+sets)}
 	}
-	s.pilot = jobs.Define(jobs.Stage{Name: c.Name + "_baseline", Shards: 1, Needs: jobs.Needs(c.Pool), Params: c, Cost: cost(pilotSets, 4*pilotSets*int64(c.Terms))},
+	s.pilot = jobs.Define(jobs.Stage{Name: c.Name + "_baseline", Shards: 1, Needs: jobs.Needs(c.Pool), Params: c, Cost: cost(pilotSets)},
 		func(ctx context.Context, r *jobs.Reader, _ int) (baseline, error) {
 			pool, err := c.Pool.Read(ctx, r)
 			if err != nil {
@@ -180,8 +167,8 @@ func (c Chance) Define() ChanceStages {
 			}
 			return c.pilot(ctx, pool), nil
 		})
-	shards := jobs.ShardsFor(c.Random, cost(c.Random, 0).Seconds)
-	s.tallies = jobs.Define(jobs.Stage{Name: c.Name + "_random", Shards: shards, Needs: jobs.Needs(c.Pool, s.pilot), Params: c, Cost: cost(c.Random, 0)},
+	shards := jobs.ShardsFor(c.Random, cost(c.Random).Seconds)
+	s.tallies = jobs.Define(jobs.Stage{Name: c.Name + "_random", Shards: shards, Needs: jobs.Needs(c.Pool, s.pilot), Params: c, Cost: cost(c.Random)},
 		func(ctx context.Context, r *jobs.Reader, shard int) (tally, error) {
 			pool, b, err := s.readBaseline(ctx, r)
 			if err != nil {

@@ -81,7 +81,7 @@ func (e *Enrichment) Bars(terms []string, title, label string) report.Figure {
 // Methods describes the null.
 func (e *Enrichment) Methods() string {
 	return fmt.Sprintf(" Enrichment was judged against %s of miRNAs, matched to the given ones by how much the table says of each (after Bleazard et al. 2015). "+
-		"Each count became a binomial deviate from its share in such sets, and was scaled by its spread there. Its p-value came from the random sets' "+
+		"Each count became a binomial deviate from its share in such sets. Its p-value came from the random sets' "+
 		"deviates for all terms, with Benjamini–Hochberg correction.", report.Count(e.Random, "random set"))
 }
 

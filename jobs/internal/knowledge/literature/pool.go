@@ -99,8 +99,15 @@ func newPool(lists []storage.Array[int32], isAsked []bool, terms int) *Pool {
 func (p *Pool) Testable() bool { return len(p.Asked) > 0 && len(p.Asked) < len(p.MiRNAs) }
 
 // stratum is how many miRNAs of neighbouring rank count as equally studied. Narrow
-// strata match best, but a set of one or two needs wide ones to have rivals enough.
-func (p *Pool) stratum() int { return max(20, 100/len(p.Asked)) }
+// strata match best. But a set of one or two needs wide ones to have rivals enough, and so
+// does a union of targets, which any one member of a family gives to a random set.
+func (p *Pool) stratum() int {
+	const narrow, wide = 20, 100
+	if p.TermsOf != nil {
+		return wide
+	}
+	return max(narrow, wide/len(p.Asked))
+}
 
 // draw returns a set with as many miRNAs from each stratum as the one asked about.
 func (p *Pool) draw(random *rand.Rand) (set []int) {
