@@ -11,12 +11,14 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	gonum "gonum.org/v1/gonum/stat"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/internal/stat/measure"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/testkit"
 )
@@ -62,6 +64,12 @@ func TestANetworkOfSeveralTiles(t *testing.T) {
 		if i, j := random.IntN(len(rows)), random.IntN(len(rows)); i != j {
 			near(t, "spearman", float64(scores[i][j]), math.Abs(spearman(rows[i], rows[j])), 2e-5)
 		}
+	}
+	// The pairs with a perfect order share the least p, so their number gives their q.
+	perfect := floats.Count(func(score float64) bool { return score == 1 }, offDiagonal(scores))
+	p := math.Erfc(measure.SpearmanTest{Samples: 5, Strata: 1}.Z(1, 0) / math.Sqrt2)
+	if q, most := outcome.Table("edges.tsv")[0].Float("q"), p*float64(len(rows)*(len(rows)-1))/float64(perfect); q > 1.05*most || q < 0.7*most {
+		t.Errorf("the best edge has q = %g, want about %g", q, most)
 	}
 	if !strings.Contains(strings.Join(outcome.Page.Findings, " "), "--top cut") {
 		t.Errorf("the summary does not mention the cut: %v", outcome.Page.Findings)

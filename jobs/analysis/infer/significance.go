@@ -108,6 +108,11 @@ func (e *ensemble) qStage() jobs.Output[qValues] {
 	spearman := e.scores[e.spearman]
 	tiles := defineTiles(e, "test", []any{e.Sign, e.Test}, 2+e.gapSeconds()/passSeconds, jobs.Cost{Memory: e.Shape.ranksBytes()}, []jobs.Source{spearman.stored, e.ranks},
 		func(ctx context.Context, r *jobs.Reader, t tile, _ int) (storage.Array[int64], error) {
+			// A square matrix has every pair twice, and one triangle is enough.
+			counts, half := make([]int64, levels), e.Shape.square()
+			if half && t.sources[0] > slices.Max(t.targets) {
+				return counts, nil
+			}
 			test, err := e.newTester(ctx, r)
 			if err != nil {
 				return nil, err
@@ -116,10 +121,9 @@ func (e *ensemble) qStage() jobs.Output[qValues] {
 			if err != nil {
 				return nil, err
 			}
-			counts := make([]int64, levels)
 			for i, source := range t.sources {
 				for j, code := range gathered[i*len(t.targets):][:len(t.targets)] {
-					if target := t.targets[j]; source != target && test.hasSign(source, target) {
+					if target := t.targets[j]; (source < target || !half && source > target) && test.hasSign(source, target) {
 						counts[test.level(source, target, code)]++
 					}
 				}
@@ -145,6 +149,9 @@ func (e *ensemble) qStage() jobs.Output[qValues] {
 // a two-sided one would leave half of all false edges among the few of that sign.
 func (j *Job) benjaminiHochberg(counts []int64) []float64 {
 	tests, asStrong := float64(j.Shape.pairs()), 0.0
+	if j.Shape.square() {
+		tests /= 2 // as the counts are of one triangle
+	}
 	if j.Sign != 0 {
 		tests /= 2 // which halves every p
 	}
