@@ -6,9 +6,6 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
-	"mirgrid/jobs/internal/seq"
-	"mirgrid/jobs/internal/stat"
-	"mirgrid/jobs/internal/stat/forest"
 	"mirgrid/jobs/internal/stat/measure"
 )
 
@@ -144,7 +141,7 @@ func planCLR(e *ensemble, m *method) patches {
 }
 
 func planMRNETB(e *ensemble, m *method) patches {
-	const cellSeconds = 1.1e-10
+	const cellSeconds = 1.4e-10
 	cells := int64(e.Shape.Sources) * int64(e.Shape.Sources)
 	perTarget := float64(cells)*cellSeconds + float64(e.Shape.Sources)*(e.Shape.correlationSeconds()+logarithmSeconds)
 	return e.scoreStage(m, scoring{
@@ -154,42 +151,4 @@ func planMRNETB(e *ensemble, m *method) patches {
 			return func(ctx context.Context, targets, _ []int) ([]float64, error) { return mrnetb.Scores(ctx, targets) }, err
 		},
 	})
-}
-
-// planGenie3 gives each target a random stream of its own.
-func planGenie3(e *ensemble, m *method) patches {
-	seconds := forest.Genie3Seconds
-	if e.Shape.Sparse {
-		seconds = forest.SparseGenie3Seconds
-	}
-	fitting := e.targetScoring(seconds(e.Shape.Samples, e.Shape.Sources, e.Trees),
-		func(ctx context.Context, r *forest.Regulators, name string, target []float64, self int) ([]float64, error) {
-			return r.Genie3(ctx, target, self, e.Trees, stat.Seed(e.Seed, m.name, e.resample, name))
-		})
-	fitting.params = []any{e.Trees, e.Seed}
-	return e.scoreStage(m, fitting)
-}
-
-// targetScoring fits a model of the regulators to each target, in so many seconds each.
-func (e *ensemble) targetScoring(seconds float64,
-	fit func(ctx context.Context, r *forest.Regulators, name string, target []float64, self int) ([]float64, error),
-) scoring {
-	s := e.Shape
-	return scoring{
-		layout: s.banded(seconds),
-		shared: s.matrixBytes() + forest.Memory(s.Samples, s.Sources),
-		build: func(ctx context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
-			regulators, err := forest.New(ctx, seq.Pick(d.rows, d.Sources))
-			return func(ctx context.Context, targets, _ []int) (scores []float64, err error) {
-				for _, t := range targets {
-					importances, err := fit(ctx, regulators, d.Names[t], d.rows[t], slices.Index(d.Sources, t))
-					if err != nil {
-						return nil, err
-					}
-					scores = append(scores, importances...)
-				}
-				return scores, nil
-			}, err
-		},
-	}
 }

@@ -22,7 +22,7 @@ func BenchmarkGenie3(b *testing.B) {
 // BenchmarkBoost times one batch of targets.
 func BenchmarkBoost(b *testing.B) {
 	benchmarkShapes(b, func(b *testing.B, rows [][]float64) {
-		curves, err := NewCurves(b.Context(), rows)
+		curves, err := NewCurves(b.Context(), rows, len(rows))
 		for err == nil && b.Loop() {
 			_, err = curves.Boost(b.Context(), rows[:boostBatch], seq.Places(boostBatch))
 		}

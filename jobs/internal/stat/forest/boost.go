@@ -56,7 +56,8 @@ func (c *Curves) Boost(ctx context.Context, targets [][]float64, selves []int) (
 type batch struct {
 	*Curves
 	selves    []int
-	residuals [][]float32
+	residuals residuals
+	samples   int
 
 	flat     []float32   // the cells of products
 	products [][]float32 // by curve: its product with the residual
@@ -71,10 +72,41 @@ func (c *Curves) newBatch(targets [][]float64, selves []int) *batch {
 		merits: simd.Rows[float32](count, len(targets)), shares: simd.Rows[float32](count, len(targets)),
 	}
 	b.products = simd.Reshape(b.flat, len(c.values))
+	start := bySamples{curves: c.values}
 	for _, target := range targets {
-		b.residuals = append(b.residuals, normalScores(target))
+		start.rows = append(start.rows, normalScores(target))
+	}
+	if b.residuals, b.samples = start, len(targets[0]); c.gram != nil {
+		b.residuals = newByCurves(c.gram, start)
 	}
 	return b
+}
+
+// residuals are what the rounds so far have left of each target.
+type residuals interface {
+	// project writes a row for each curve, with its product with each residual.
+	project(products []float32)
+	squares(target int) float32
+	subtract(target, curve int, step float32)
+}
+
+// bySamples are residuals with a value for each sample.
+type bySamples struct{ curves, rows [][]float32 }
+
+func (r bySamples) project(products []float32) {
+	clear(products)
+	simd.AddProduct(products, r.curves, r.rows)
+}
+
+func (r bySamples) squares(t int) (sum float32) {
+	for _, value := range r.rows[t] {
+		sum += float32(value * value)
+	}
+	return sum
+}
+
+func (r bySamples) subtract(t, curve int, step float32) {
+	simd.AddScaled32(r.rows[t], -step, r.curves[curve])
 }
 
 // normalScores replaces values by the normal quantiles of their ranks, so that
@@ -93,8 +125,7 @@ func normalScores(values []float64) []float32 {
 
 // fit projects every residual on every curve.
 func (b *batch) fit() {
-	clear(b.flat)
-	simd.AddProduct(b.flat, b.values, b.residuals)
+	b.residuals.project(b.flat)
 	for i, merits := range b.merits {
 		line, parabola, cubic := b.products[degree*i][:len(merits)], b.products[degree*i+1][:len(merits)], b.products[degree*i+2][:len(merits)]
 		for t := range merits {
@@ -117,12 +148,8 @@ func (b *batch) fit() {
 func (b *batch) likelihoods() (scales []float32) {
 	// samples × R² / 2 is the merit over twice the residual's sum of squares.
 	var best, rate, sums [boostBatch]float32
-	for t, residual := range b.residuals {
-		var squares float32
-		for _, r := range residual {
-			squares += float32(r * r)
-		}
-		rate[t] = 0.5 / squares
+	for t := range b.selves {
+		rate[t] = 0.5 / b.residuals.squares(t)
 	}
 	for _, merits := range b.merits {
 		for t, merit := range merits {
@@ -148,14 +175,14 @@ func (b *batch) likelihoods() (scales []float32) {
 
 // subtract gives each regulator its share of the round.
 func (b *batch) subtract(scales []float32) {
-	rate := boostRate / float32(len(b.residuals[0]))
+	rate := boostRate / float32(b.samples)
 	for i, likelihoods := range b.merits {
 		shares := b.shares[i][:len(scales)]
 		for t, likelihood := range likelihoods[:len(scales)] {
 			share := float32(likelihood * scales[t])
 			shares[t] += share
 			for curve := degree * i; share >= leastShare && curve < degree*(i+1); curve++ {
-				simd.AddScaled32(b.residuals[t], -rate*share*b.products[curve][t], b.values[curve])
+				b.residuals.subtract(t, curve, float32(rate*share*b.products[curve][t]))
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func TestCurvesAreUncorrelatedWithFallingVariances(t *testing.T) {
 		rows = append(rows, correlated(kind, 1, 5000, 1)...)
 	}
 	for _, row := range rows {
-		c, err := NewCurves(t.Context(), [][]float64{row})
+		c, err := NewCurves(t.Context(), [][]float64{row}, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,9 +61,23 @@ func TestATargetsImportancesDoNotDependOnItsBatch(t *testing.T) {
 	}
 }
 
+func TestTheGramMatrixChangesOnlyRounding(t *testing.T) {
+	for name, kind := range kinds {
+		rows := correlated(kind, 30, 400, 1)
+		rows[1], rows[2] = rows[0], make([]float64, 400) // a perfect fit, and none
+		if gramPays(400, 30, 1) || !gramPays(400, 30, 30) {
+			t.Fatal("the shape does not take both ways")
+		}
+		got, want := slices.Concat(boosted(t, rows, rows, seq.Places(30))...), slices.Concat(network(t, boost, rows)...)
+		if worst := floats.Distance(got, want, math.Inf(1)); !(worst < 2e-3) {
+			t.Errorf("%s: an importance differs by %g", name, worst)
+		}
+	}
+}
+
 // boosted fits the targets together, and returns [target][regulator].
 func boosted(t testing.TB, regulators, targets [][]float64, selves []int) [][]float64 {
-	curves, err := NewCurves(t.Context(), regulators)
+	curves, err := NewCurves(t.Context(), regulators, len(targets))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,13 +91,13 @@ func boosted(t testing.TB, regulators, targets [][]float64, selves []int) [][]fl
 func TestHubScores(t *testing.T) {
 	reach := NewReach(3)
 	reach.Add(make([]float64, 3))
-	if got := reach.Hubs().Weights; !slices.Equal(got, []float64{1, 1, 1}) {
+	if got := NewHubs(reach).weights; !slices.Equal(got, []float64{1, 1, 1}) {
 		t.Errorf("with no edge, the weights are %v", got)
 	}
 	for _, importances := range [][]float64{{1, 0, 0}, {1, 0, 0}, {0, 1, 0}} {
 		reach.Add(importances) // reaches 2, 1 and 0, so weights 5, 2 and 1
 	}
-	hubs := reach.Hubs()
+	hubs := NewHubs(reach)
 	got := hubs.Scores(hubs.Scores(nil, []float64{0.05, 0.1, 0.01}, -1), []float64{0.5, 0, 0.5}, 1)
 	want := []float64{0.05 * faint, 0.04, 0.002, 0.5 / math.Sqrt2, 0, 0.1 / math.Sqrt2}
 	if !floats.EqualApprox(got, want, 1e-14) {
@@ -130,7 +144,7 @@ func weighHubs(importances [][]float64, self func(target int) int) (scores [][]f
 	for _, row := range importances {
 		reach.Add(row)
 	}
-	hubs := reach.Hubs()
+	hubs := NewHubs(reach)
 	for target, row := range importances {
 		scores = append(scores, hubs.Scores(nil, row, self(target)))
 	}

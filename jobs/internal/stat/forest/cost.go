@@ -2,13 +2,13 @@ package forest
 
 import "math"
 
-// Genie3Seconds estimates the CPU time of one call of Genie3, for continuous
+// Genie3Seconds estimates the CPU time of one call of Gains, for continuous
 // data and vector kernels. A tree has about log n levels, and sorting adds
 // another log n.
 func Genie3Seconds(samples, regulators, trees int) float64 {
 	n, p := float64(samples), float64(regulators)
 	levels := math.Log2(n + 1)
-	tree := n * levels * (16e-9 + 0.08e-9*levels*math.Sqrt(p))
+	tree := n * levels * (16e-9 + 0.055e-9*levels*math.Sqrt(p))
 	shuffle := 1e-9 * (n + 10) * p
 	return float64(trees)*tree + shuffle
 }
@@ -17,24 +17,33 @@ func Genie3Seconds(samples, regulators, trees int) float64 {
 // are chains: each split takes a few samples off the rest.
 func SparseGenie3Seconds(samples, regulators, trees int) float64 {
 	n, p := float64(samples), float64(regulators)
-	return float64(trees) * (10e-9*n + 80e-12*n*n + 60e-9*math.Sqrt(p))
+	return float64(trees) * (20e-9*n + 70e-12*n*n + 80e-9*math.Sqrt(p))
 }
 
-// BoostSeconds estimates the CPU time of one target of Boost.
-func BoostSeconds(samples, regulators int) float64 {
+// BoostSeconds estimates the CPU time of Boost for one of so many targets.
+func BoostSeconds(samples, regulators, targets int) float64 {
+	const multiplyAdd, likelihood, subtracted = 0.03e-9, 8e-9, 60e-9
 	n, p := float64(samples), float64(regulators)
-	return boostRounds*p*(0.08e-9*n+10e-9) + 300e-9*n
+	product, ranking := degree*p*n*multiplyAdd, 150e-9*n*(1+p/float64(targets))
+	if gramPays(samples, regulators, targets) {
+		gram := product * degree * p / 2 / float64(targets)
+		return ranking + gram + product + boostRounds*p*(2*likelihood+subtracted)
+	}
+	return ranking + boostRounds*(product+p*likelihood)
 }
 
 // BoostMemory estimates the bytes held by Curves and one running call of Boost.
-func BoostMemory(samples, regulators int) int64 {
-	n, p := int64(samples), int64(regulators)
-	return 4*degree*n*p + 4*boostBatch*(n+(degree+3)*p)
+func BoostMemory(samples, regulators, targets int) int64 {
+	length, curves := int64(samples), degree*int64(regulators)
+	if gramPays(samples, regulators, targets) {
+		length += curves
+	}
+	return 4 * (curves*length + boostBatch*(int64(samples)+5*curves))
 }
 
 // Memory estimates the bytes held by New's result and one running call: two
-// copies of the ranks, and the working space.
+// copies of the ranks, their tails, and the working space.
 func Memory(samples, regulators int) int64 {
 	n, p := int64(samples), int64(regulators)
-	return 5*n*p + 200*n + 250*p
+	return 6*n*p + 200*n + 250*p + 8*walkSamples
 }

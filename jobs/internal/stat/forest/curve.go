@@ -19,13 +19,14 @@ type Curves struct {
 	// values is [regulator × degree + power][sample]. A regulator with fewer than
 	// four values has zeros for the curves that it lacks.
 	values   [][]float32
-	constant []int // the regulators that have none
+	constant []int       // the regulators that have none
+	gram     [][]float32 // nil unless it pays
 }
 
-// NewCurves prepares the regulators; regulators[i] holds one feature's finite
-// values over the samples.
-func NewCurves(ctx context.Context, regulators [][]float64) (*Curves, error) {
-	c := new(Curves)
+// NewCurves prepares the regulators for so many targets; regulators[i] holds one
+// feature's finite values over the samples.
+func NewCurves(ctx context.Context, regulators [][]float64, targets int) (c *Curves, err error) {
+	c = new(Curves)
 	if len(regulators) == 0 {
 		return c, nil
 	}
@@ -41,7 +42,10 @@ func NewCurves(ctx context.Context, regulators [][]float64) (*Curves, error) {
 		}
 		fillCurves(c.values[degree*i:][:min(degree, slices.Max(ranks))], ranks)
 	}
-	return c, nil
+	if gramPays(len(ranks), len(regulators), targets) {
+		c.gram, err = gramMatrix(ctx, c.values)
+	}
+	return c, err
 }
 
 // fillCurves applies Gram-Schmidt: each curve is the rank times the one before,

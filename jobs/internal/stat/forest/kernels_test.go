@@ -29,20 +29,20 @@ func wholeNumbers(features, samples, floor, divisor int) [][]float64 {
 func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 	simd.EachKernels(func() {
 		forests, boosts := sha256.New(), sha256.New()
-		for _, shape := range [][2]int{{3, 5}, {90, 64}, {1200, 216}, {300, 1500}} {
+		for _, shape := range [][2]int{{3, 5}, {9, 300}, {90, 64}, {1200, 216}, {300, 1500}} {
 			for _, kind := range [][2]int{{0, 1}, {0, 300}, {950, 1}} {
 				rows := wholeNumbers(shape[0], shape[1], kind[0], kind[1])
-				importances, err := ranked(t, rows).Genie3(t.Context(), rows[1], 1, 1+1500/shape[1], 4)
+				gains, err := ranked(t, rows).Gains(t.Context(), rows[1], 1, 1+1500/shape[1], 4)
 				if err != nil {
 					t.Fatal(err)
 				}
-				forests.Write(storage.Array[float64](importances).Bytes())
+				forests.Write(storage.Array[float64](gains).Bytes())
 				if shape[0] < 100 {
 					boosts.Write(storage.Array[float64](slices.Concat(weighHubs(boosted(t, rows, rows[:3], seq.Places(3)), samePlace)...)).Bytes())
 				}
 			}
 		}
-		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "97ebddf82e4c 69380d9889a8" {
+		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "b2b429168543 7c125b83f758" {
 			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
 		}
 	})

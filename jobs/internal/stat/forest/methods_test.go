@@ -22,13 +22,14 @@ func genie3(trees int) method {
 	return func(t testing.TB, regulators [][]float64) fitter {
 		r := ranked(t, regulators)
 		return func(ctx context.Context, target []float64, self int) ([]float64, error) {
-			return r.Genie3(ctx, target, self, trees, math.Float64bits(stat.Sum(target)))
+			gains, err := r.Gains(ctx, target, self, trees, math.Float64bits(stat.Sum(target)))
+			return Importances(gains), err
 		}
 	}
 }
 
 func boost(t testing.TB, regulators [][]float64) fitter {
-	curves, err := NewCurves(t.Context(), regulators)
+	curves, err := NewCurves(t.Context(), regulators, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
