@@ -59,8 +59,8 @@ func (d *deck) deal(random *random, nodeSize int) {
 	d.draw(random)
 }
 
-// draw deals the next runs, and draws those after them. They are
-// evenly spaced around the ring of columns, so that none overlaps another.
+// draw deals the next runs, and draws those after them. They are evenly spaced
+// around the ring of columns, so that none overlaps another.
 func (d *deck) draw(random *random) {
 	dealt, column, spacing := d.runs[:len(d.runs)/2], random.below(len(d.order)), runLength
 	next := d.runs[len(dealt):][:len(dealt)]

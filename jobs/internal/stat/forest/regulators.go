@@ -22,7 +22,7 @@ const maxLevels = 1 << 16
 type Regulators struct {
 	samples, count int
 	ranks          []uint16         // [regulator][sample]; equal values share a rank, and no rank is skipped
-	tails          func() [][2]tail // by regulator; built at the first walk, as few samples have none
+	tails          func() [][2]tail // by regulator; built at the first walk, which small dense matrices never take
 	tailLength     int              // the mean number of samples in a regulator's tails
 }
 

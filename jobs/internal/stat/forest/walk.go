@@ -36,6 +36,7 @@ type walker struct {
 }
 
 func newWalker(r *Regulators) walker {
+	// The first few strides are mostly walked a sample at a time.
 	cost := 3*r.tailLength + 8*min(r.tailLength, 4*strideLength) + 30
 	if r.samples > walkSamples {
 		cost = math.MaxInt32
