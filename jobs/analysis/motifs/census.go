@@ -97,7 +97,7 @@ func censusSteps(g *graph) int64 {
 		wedges += int64(stride) * choose2(int64(g.neighbours(node).size()))
 	}
 	words := int64(g.words())
-	return 1000 + min(wedges, choose2(int64(g.Nodes)))*(2+words/2) + corners/3*(1+words/16)
+	return 1000 + min(wedges, choose2(int64(g.Nodes)))*(2+words/2) + corners/3*(4+words/16)
 }
 
 func choose2(n int64) int64 { return n * (n - 1) / 2 }
