@@ -22,6 +22,9 @@ const (
 	tailDF = 20
 	// outlying scores, in robust standard deviations, count towards the spread as no larger.
 	outlying = 4
+	// echoShare of the first family's z is the sd of its echo in the others. A miRNA also
+	// represses through weak sites that no table lists, and these are the sites of shifted seeds.
+	echoShare = 0.07
 	// movedShare of the genes, at each end of a table, are named where they are targets.
 	movedShare = 0.1
 )
@@ -59,8 +62,8 @@ func expressionTerms(means []float64) [][]float64 {
 // and from the others, and repeats while one is significant among them all. It
 // returns those in their order, and then the rest by what they would add.
 func selectForward(ctx context.Context, sets []sites.Set, adjusted *sites.Adjusted, y []float64) (taken []term) {
-	for ctx.Err() == nil {
-		left := scoreFamilies(sets, adjusted, y)
+	for echo := 0.0; ctx.Err() == nil; echo = echoShare * taken[0].Z {
+		left := scoreFamilies(sets, adjusted, y, echo)
 		if len(left) == 0 || !left[0].Supported {
 			return append(taken, left...)
 		}
@@ -69,24 +72,26 @@ func selectForward(ctx context.Context, sets []sites.Set, adjusted *sites.Adjust
 	return nil
 }
 
+func isTested(s sites.Set) bool { return len(s.Genes) >= sites.LeastTargets }
+
 // scoreFamilies tests each family of which something is left, and returns the strongest first.
-func scoreFamilies(sets []sites.Set, adjusted *sites.Adjusted, y []float64) (terms []term) {
+func scoreFamilies(sets []sites.Set, adjusted *sites.Adjusted, y []float64, echo float64) (terms []term) {
 	adjusted.Remove(y)
 	length, genes := math.Sqrt(linear.Squares(y)), float64(len(y))
 	var scores, reach []float64
 	for family, product := range adjusted.Scores(y) {
-		if column := adjusted.Length(family); column > 0 && length > 0 {
+		if column := adjusted.Length(family); column > 0 && length > 0 && isTested(sets[family]) {
 			terms = append(terms, term{Family: family, Coefficient: product / column, Standardised: product / length, Targets: len(sets[family].Genes)})
 			scores, reach = append(scores, product/length*math.Sqrt(genes)), append(reach, math.Sqrt(float64(len(sets[family].Genes))))
 		}
 	}
 	// Correlated genes widen the null, and the more so for a family with many targets.
-	excess := excessVariance(scores) / seq.Mean(reach)
+	excess, tested := excessVariance(scores)/seq.Mean(reach), float64(seq.CountFunc(sets, isTested))
 	for i := range terms {
 		t := &terms[i]
-		t.Z = scores[i] / math.Sqrt(1+excess*reach[i])
+		t.Z = scores[i] / math.Sqrt((1+excess*reach[i])*(1+echo*echo))
 		t.P = stat.TwoSidedT(t.Z, tailDF)
-		t.Q = min(1, t.P*float64(len(sets)))
+		t.Q = min(1, t.P*tested)
 	}
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(math.Abs(b.Z), math.Abs(a.Z)) })
 	if len(terms) > 0 {

@@ -75,7 +75,7 @@ func (o outcome) methods() (text string, citations []string) {
 		return fmt.Sprintf("The normal scores of the signed test statistics of %s were regressed on the targets of each of %s of miRNAs, weighted by the rank of "+
 			"their site scores where there were any. Both were adjusted for the number of families that target a gene, and for its mean expression where that was given. "+
 			"Each family's score was scaled by the spread of the others, and referred to Student's t with %d degrees of freedom. The strongest family was named "+
-			"if its Bonferroni-corrected p-value was at most 0.05; its part was then removed, and the step repeated.", genes, families, tailDF), nil
+			"if its Bonferroni-corrected p-value was at most 0.05; its part was then removed, and the step repeated with a null that was widened in proportion to the first family's effect.", genes, families, tailDF), nil
 	}
 	cells := "A cell was 1 for a direct target and 0 otherwise."
 	if o.job.Size.Interactions > 0 {

@@ -51,6 +51,7 @@ func TestCalibratePower(t *testing.T) {
 			mirnas, genes = append(mirnas, p["mirna"]), append(genes, p["gene"])
 		}
 		mirnas, genes = seq.Distinct(mirnas), seq.Distinct(genes)
+		l.Aliases = testkit.Shared(t, "data/mirbase/aliases.txt.gz") // the ovarian miRNAs have old names
 		strong, err := knowledge.Targets.Edges(&l, []string{testkit.Shared(t, "data/targets/mirtarbase_2021_strong.tsv.gz")},
 			knowledge.Features{Names: mirnas}, knowledge.Features{Names: genes})
 		if err != nil {

@@ -61,7 +61,7 @@ func pathwaysOf(targets sites.Set, rho []float64, sets []sites.Set, load sites.L
 	against := stat.Order(rho)[:int(againstShare*float64(len(rho)))]
 	list := seq.Convert[int](sites.Within([]sites.Set{targets}, len(rho), against)[0].Genes)
 	for set, o := range sites.NewIndex(load.Within(against), sites.Within(sets, len(rho), against)).Test(list) {
-		if o.Size >= leastTargets {
+		if o.Size >= sites.LeastTargets {
 			tested = append(tested, pathway{Set: set, Genes: seq.Pick(against, o.Genes), Expected: o.Expected, P: o.P})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat/measure"
+	"mirgrid/jobs/internal/stat/sites"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 )
@@ -112,8 +113,8 @@ func (j *Job) attachKnowledge(d *jobs.Draft, l *input.Loader, o Options, mirna, 
 	knowledge.NoteFew(l, families)
 	c.Families = knowledge.TargetsOf(families)
 	j.Candidates, j.Size.Families, j.Size.FamilyPairs = jobs.Attach(d, c), len(families), knowledge.Count(c.Families)
-	few := seq.Where(len(c.Own), func(i int) bool { return len(c.Own[i].To) > 0 && len(c.Own[i].To) < leastTargets })
-	l.NoteItems(mirna.Name, "ranked only the pairs of", "miRNA", "with fewer than "+report.Count(leastTargets, "measured target"), seq.Pick(mirna.Features, few))
+	few := seq.Where(len(c.Own), func(i int) bool { return len(c.Own[i].To) > 0 && len(c.Own[i].To) < sites.LeastTargets })
+	l.NoteItems(mirna.Name, "ranked only the pairs of", "miRNA", "with fewer than "+report.Count(sites.LeastTargets, "measured target"), seq.Pick(mirna.Features, few))
 
 	sets, err := knowledge.GeneSets(l, o.GeneSets, mrna.Known())
 	if len(sets.Names) > 0 {

@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// leastTargets is the fewest of a set that is tested, or that serves in the null.
-	leastTargets = 5
 	// A set that correlates with a miRNA's own by alike or more shares its effect, and is no null for it.
 	alike = 0.5
 	// shuffledWeight is how many sets' worth of weight the null of shuffled samples gets,
@@ -42,7 +40,9 @@ func (j *Job) regulatorStage(profiles jobs.Output[storage.Array[float64]]) jobs.
 		}
 		sets, load := c.sets(len(s.Genes.Features))
 		families, profile := sites.Adjust(load, sets[:len(c.Families)]), simd.Reshape(flat, len(sets))
-		isUsable := func(set int) bool { return len(sets[set].Genes) >= leastTargets && linear.Squares(profile[set]) > 0 }
+		isUsable := func(set int) bool {
+			return len(sets[set].Genes) >= sites.LeastTargets && linear.Squares(profile[set]) > 0
+		}
 		usable := seq.Where(len(c.Families), isUsable)
 		score, df := s.scorer()
 		return func(mirna int) regulator {

@@ -8,6 +8,7 @@ import (
 
 	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat/sites"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 )
@@ -34,7 +35,7 @@ func (o *outcome) regulatorFinding() string {
 	}
 	switch {
 	case len(o.tested) == 0:
-		return fmt.Sprintf("No miRNA has the %d measured targets that its test needs.", leastTargets)
+		return fmt.Sprintf("No miRNA has the %d measured targets that its test needs.", sites.LeastTargets)
 	case len(named) == 0:
 		return fmt.Sprintf("In %s, none of %s goes against its own targets more than chance allows (q ≤ 0.05).", samples, tested)
 	}

@@ -12,6 +12,9 @@ import (
 	"slices"
 )
 
+// LeastTargets is the fewest genes of a set that is worth a score.
+const LeastTargets = 5
+
 // Set is one miRNA's targets, ascending, each with a weight.
 type Set struct {
 	Genes   []int32
