@@ -91,5 +91,3 @@ ranked = pd.DataFrame({
     "rho": rho, "q": q, "supported": q <= 0.05, "site_score": pairs.site, "evidence": "predicted", "pmids": ""})
 ranked.sort_values("score", ascending=False).to_csv(folder + "/pairs.tsv", sep="\t", index=False, float_format="%.7g")
 print("seconds", time.process_time() - start)
-print("regulators", (regulators.q <= 0.05).sum())
-print("pairs", len(ranked))
