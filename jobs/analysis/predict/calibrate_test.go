@@ -4,6 +4,7 @@ package predict
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"mirgrid/jobs/input"
@@ -27,8 +28,8 @@ func TestCalibrateShuffledGroups(t *testing.T) {
 		name, miRNA, mRNA string
 		every             int
 	}{
-		{"Breast, half of the genes", "data/prepared/breast-mirna.tsv.gz", "data/prepared/breast-mrna.tsv.gz", 2},
-		{"Kidney counts, an eighth of the genes", "data/expression/tcga_kich/mirna_precursor_counts.tsv", "data/expression/tcga_kich/kich-rsem-count-tcga-t.txt.gz", 8},
+		{"Breast, a quarter of the genes", "data/prepared/breast-mirna.tsv.gz", "data/prepared/breast-mrna.tsv.gz", 4},
+		{"Kidney counts, a sixteenth of the genes", "data/expression/tcga_kich/mirna_precursor_counts.tsv", "data/expression/tcga_kich/kich-rsem-count-tcga-t.txt.gz", 16},
 	} {
 		o := Defaults()
 		mRNA, samples := someGenes(t, study.mRNA, study.every)
@@ -49,6 +50,21 @@ func TestCalibrateShuffledGroups(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestCalibrateShuffledSamples(t *testing.T) {
+	o := Defaults()
+	parts, err := input.ReadMatrices(new(input.Loader), breast(t).MiRNA, input.MatrixDefaults())
+	if err != nil {
+		t.Fatal(err)
+	}
+	mRNA, samples := someGenes(t, "data/prepared/breast-mrna.tsv.gz", 8)
+	testkit.Nulls(t, "predict", "Breast, 20 patients, shuffled samples: the model beats the mean", 0.1, func(null int) bool {
+		order := stat.Stream(1, null).Perm(len(samples))
+		m := parts[0].SelectSamples(order[:20])
+		o.MiRNA, o.MRNA = []string{testkit.WriteMatrix(t, "mirna.tsv", m.Features, seq.Pick(samples, order[20:40]), m.Rows())}, []string{mRNA}
+		return strings.Contains(run(t, o).Page.Findings[1], "explains")
+	})
 }
 
 func TestCalibratePower(t *testing.T) {

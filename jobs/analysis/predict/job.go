@@ -52,7 +52,7 @@ type stages struct {
 	tiles  jobs.Output[tile]
 	groups int
 
-	scores       jobs.Output[[]score]
+	scores       jobs.Output[bandScores]
 	predicted    jobs.Output[[]byte] // lines of predicted.tsv
 	model        jobs.Output[[]byte] // genes of the model file
 	coefficients jobs.Output[coefficientSummary]

@@ -75,7 +75,7 @@ func TestOrderOfRowsAndColumnsDoesNotMatter(t *testing.T) {
 	for _, model := range []string{stepwiseModel, ridgeModel} {
 		a, b := simulated(t, 1, seq.Places(12)), simulated(t, 1, rand.Perm(12))
 		a.Model, b.Model = model, model
-		if out := run(t, a); !reflect.DeepEqual(out.Files, run(t, b).Files) || overall(out, "rmse") > 0.8 {
+		if out := run(t, a); !reflect.DeepEqual(out.Files, run(t, b).Files) || overall(out, "rmse") > 0.8 || !strings.Contains(out.Page.Findings[1], "explains") {
 			t.Errorf("%s: the files differ, or the RMSE of %g is too high", model, overall(out, "rmse"))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/seq"
@@ -21,7 +22,8 @@ type outcome struct {
 	saved    savedModel
 	groups   *differential // nil without a comparison
 	scores   []score
-	measured []int // the genes with real values
+	gains    []float64 // by sample
+	measured []int     // the genes with real values
 	terms    coefficientSummary
 }
 
@@ -76,10 +78,15 @@ func (s *stages) gather(ctx context.Context, r *jobs.Reader) (o *outcome, err er
 			return nil, err
 		}
 	}
-	if o.scores, err = jobs.Concat(ctx, r, s.scores); err != nil {
+	bands, err := s.scores.ReadAll(ctx, r)
+	if err != nil {
 		return nil, err
 	}
-	o.measured = o.study.measured()
+	o.measured, o.gains = o.study.measured(), make([]float64, s.Samples)
+	for _, band := range bands {
+		o.scores = append(o.scores, band.Genes...)
+		floats.Add(o.gains, band.Gains)
+	}
 	summaries, err := s.coefficients.ReadAll(ctx, r)
 	for _, band := range summaries {
 		o.terms.add(band)
@@ -129,10 +136,12 @@ func (o *outcome) addAccuracy(result *jobs.Result) {
 	result.AddTable(table)
 
 	rmse, baseline := o.overallErrors()
-	verdict := fmt.Sprintf("The model explains %.1f%% of the variance", explainedPercent(rmse, baseline))
-	if rmse >= baseline {
-		verdict = "Over all genes the model does not beat the mean"
+	p := gainP(o.gains, o.study.Patients)
+	verdict := fmt.Sprintf("Over all genes the model does not beat the mean by more than chance (p = %.2g)", p)
+	if p <= significant {
+		verdict = fmt.Sprintf("The model explains %.1f%% of the variance (p = %.2g)", explainedPercent(rmse, baseline), max(p, 1e-300))
 	}
+	result.Page.Methods += " The model's squared errors, summed over the genes, were compared with the mean's by a one-sided paired t-test over the patients."
 	result.Page.Findings = append(result.Page.Findings,
 		fmt.Sprintf("%s, the RMSE over %s is %.3f standard deviations; predicting the mean gives %.3f.",
 			o.validation(), report.Count(len(errors), "gene"), rmse, baseline),

@@ -3,13 +3,16 @@ package predict
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	gonum "gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
+	"mirgrid/storage"
 )
 
 // score compares a gene's predictions with its real values. It is zero for a gene that was not measured.
@@ -30,20 +33,51 @@ func newScore(actual, unexplained, predicted []float64) score {
 	return s
 }
 
-func (s *stages) score(ctx context.Context, r *jobs.Reader, cohort study, band int) ([]score, error) {
+// bandScores are those of a band of genes.
+type bandScores struct {
+	Genes []score
+	// Gains has, for each sample, the mean's squared errors less the model's, summed over the genes.
+	Gains storage.Array[float64]
+}
+
+func (s *stages) score(ctx context.Context, r *jobs.Reader, cohort study, band int) (scores bandScores, err error) {
 	rows, err := s.predictions(ctx, r, band)
 	if err != nil {
-		return nil, err
+		return scores, err
 	}
-	scores, folds := make([]score, len(rows)), s.foldSamples(cohort, s.Folds)
+	scores, folds := bandScores{make([]score, len(rows)), make([]float64, s.Samples)}, s.foldSamples(cohort, s.Folds)
 	for first, block := range cohort.blocks(ctx, s.span(band)) {
 		for i, rest := range cohort.unexplained(block, folds) {
-			if place := first - s.span(band).Start + i; rest != nil {
-				scores[place] = newScore(block[i], rest, seq.Convert[float64](rows[place]))
+			if rest == nil {
+				continue
+			}
+			place := first - s.span(band).Start + i
+			predicted := seq.Convert[float64](rows[place])
+			scores.Genes[place] = newScore(block[i], rest, predicted)
+			for sample, value := range predicted {
+				scores.Gains[sample] += value * (2*rest[sample] - value)
 			}
 		}
 	}
 	return scores, nil
+}
+
+// gainP is the one-sided t-test of the patients' gains. Genes move together, so
+// that thousands of them can gain by one chance; patients are what is independent.
+func gainP(gains []float64, patients []int) float64 {
+	if patients != nil {
+		byPatient := make([]float64, slices.Max(patients)+1)
+		for sample, patient := range patients {
+			byPatient[patient] += gains[sample]
+		}
+		gains = byPatient
+	}
+	mean, sd := gonum.MeanStdDev(gains, nil)
+	if !(sd > 0) {
+		return 1
+	}
+	n := float64(len(gains))
+	return distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(mean / sd * math.Sqrt(n))
 }
 
 // unexplained returns each sample's value less what its training set's mean and covariates predict.
