@@ -95,7 +95,7 @@ func (o *outcome) methods() string {
 	}
 	if o.Sets != "" {
 		text += " Gene sets were tested by the hypergeometric distribution against the measured genes, " +
-			"with Benjamini–Hochberg correction over all sets and modules, and counted only in supported modules."
+			"with a false discovery rate over all sets and supported modules that allowed for the p-values being discrete."
 	}
 	return text
 }

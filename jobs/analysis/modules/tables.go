@@ -37,7 +37,7 @@ func (j *job) report(ctx context.Context, r *jobs.Reader, all []stages) (result 
 		if err != nil {
 			return result, err
 		}
-		if t.testSets(index, sets); j.PPI != "" {
+		if t.testSets(index, sets, len(o.genes)); j.PPI != "" {
 			t.testCohesion(ppi)
 		}
 		o.compared = append(o.compared, t)
@@ -112,7 +112,7 @@ func (o *outcome) setTable() *report.Table {
 	table := report.NewTable("gene-sets.tsv", "Gene sets that are over-represented in a module at p ≤ 0.05. Only those with q ≤ 0.05 are findings.",
 		"mirna", "set", "size", "overlap", "p", "q", "genes").Explain(
 		"size", "The set's measured genes.", "overlap", "Those that are in the module.", "p", "The hypergeometric tail, among the measured genes.",
-		"q", "The false discovery rate over all sets and modules, and never below the module's held_out_q.")
+		"q", "The false discovery rate over all sets and supported modules, and never below the module's held_out_q.")
 	for _, s := range o.sets {
 		table.Add(o.mirnas[s.mirna], o.setNames[s.Set], s.Size, len(s.Genes), s.P, s.Q, seq.Pick(o.genes, s.Genes))
 	}

@@ -73,22 +73,33 @@ func (t *tested) testCohesion(ppi interactome) {
 	t.cohesionQ = t.each(func(i int) float64 { return max(q[i], t.heldQ[i]) })
 }
 
-// testSets corrects for every set in every module.
-func (t *tested) testSets(index *stat.SetIndex, sets knowledge.Sets) {
-	var p []float64
+// testSets corrects for every set in every supported module. In the other modules, q is 1.
+func (t *tested) testSets(index *stat.SetIndex, sets knowledge.Sets, genes int) {
+	var moduleSizes, setSizes []int
 	for i, m := range t.modules {
+		if t.supported(i) {
+			moduleSizes = append(moduleSizes, m.size())
+		}
 		for _, overlap := range index.Test(m.genes()) {
-			if overlap.P <= significant {
-				t.sets, p = append(t.sets, setInModule{i, overlap}), append(p, overlap.P)
+			if overlap.Q = 1; overlap.P <= significant {
+				t.sets = append(t.sets, setInModule{i, overlap})
 			}
 		}
 	}
-	// The tests that are not listed add to the number of tests, and to nothing else.
-	tests := float64(len(t.modules)) * float64(len(sets.Names))
-	for k, q := range stat.BenjaminiHochberg(p) {
-		t.sets[k].Q = max(min(1, q*tests/float64(len(p))), t.heldQ[t.sets[k].mirna])
+	for _, members := range sets.Members {
+		setSizes = append(setSizes, len(members))
 	}
-	slices.SortStableFunc(t.sets, func(a, b setInModule) int { return cmp.Or(cmp.Compare(a.Q, b.Q), cmp.Compare(a.P, b.P)) })
+	slices.SortStableFunc(t.sets, func(a, b setInModule) int { return cmp.Compare(a.P, b.P) })
+	counted := seq.Where(len(t.sets), func(k int) bool { return t.supported(t.sets[k].mirna) })
+	var p []float64
+	for _, k := range counted {
+		p = append(p, t.sets[k].P)
+	}
+	for i, q := range discreteFDR(p, moduleSizes, setSizes, genes) {
+		s := &t.sets[counted[i]]
+		s.Q = max(q, t.heldQ[s.mirna])
+	}
+	slices.SortStableFunc(t.sets, func(a, b setInModule) int { return cmp.Compare(a.Q, b.Q) })
 }
 
 // summary is what one method achieves over all miRNAs.

@@ -119,7 +119,7 @@ func (d *differential) addOverlap(result *jobs.Result) {
 		d.TopGenes, report.Count(d.Permutations, "permutation"))
 	venn := report.Overlap(fmt.Sprintf("The %d most differential genes", d.TopGenes), "Real", "Predicted",
 		len(d.actual.top(d.TopGenes))-both, both, len(d.predicted.top(d.TopGenes))-both)
-	venn.Caption = fmt.Sprintf("%s against %s. A gene is shared only if it moves the same way in both. Shuffled groups share %.0f.", d.Case, d.Control, chance)
+	venn.Caption = fmt.Sprintf("The groups are %s and %s. A gene is shared only if it moves the same way in both. Shuffled groups share %.0f.", d.Case, d.Control, chance)
 	scatter := report.Scatter("Real and predicted t statistics", "t of real values", "t of predicted values", report.Series{X: d.actual.T, Y: d.predicted.T})
 	scatter.Caption = "One point a gene. The two correlate for shuffled groups too, as far as the model predicts the genes at all."
 	result.Page.Figures = append(result.Page.Figures, venn, scatter)
