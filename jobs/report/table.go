@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// PreviewRows is the most rows that the first release stored in Table.Rows.
-const PreviewRows = 3000
-
 // missing is how R and spreadsheets' users write a value that is not there.
 const missing = "NA"
 
