@@ -111,11 +111,11 @@ func readSets(f *file, s source) ([]GeneSet, error) {
 	if !isResult {
 		list, err = readNames(f, listLayout(f, s.want))
 	}
-	return []GeneSet{{Name: fileTitle(cmp.Or(s.folder, f.path)), Genes: list}}, err
+	return []GeneSet{{Name: Title(cmp.Or(s.folder, f.path)), Genes: list}}, err
 }
 
-// fileTitle returns a file's name without its folder and suffix.
-func fileTitle(path string) string {
+// Title returns a file's name without its folder and suffix.
+func Title(path string) string {
 	if path == "-" {
 		return "input"
 	}

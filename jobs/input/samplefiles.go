@@ -16,7 +16,7 @@ import (
 // after its folder where the file has only its producer's name, as salmon's quant.sf does.
 func sampleOfFile(path string) string {
 	if !sampleFileSuffix.MatchString(path) {
-		return fileTitle(path)
+		return Title(path)
 	}
 	return cmp.Or(sampleFileSuffix.ReplaceAllString(filepath.Base(path), ""), folderOf(path))
 }

@@ -18,9 +18,9 @@ const (
 
 var (
 	prefixedMiRNA = regexp.MustCompile(`\b([a-z]{3})[-._](mi[rR]|let)`)
-	// Symbols are told from words by a digit, as in TP53 and Trp53.
+	// Symbols are told from words by a digit, as in TP53 and Trp53. A sorted table of the mouse starts with RIKEN's clones.
 	capitalSymbol = regexp.MustCompile(`^[A-Z]{2,6}\d[A-Z\d]{0,3}$`)
-	titleSymbol   = regexp.MustCompile(`^[A-Z][a-z]{1,5}\d[a-z\d]{0,3}$`)
+	titleSymbol   = regexp.MustCompile(`^[A-Z][a-z]{1,5}\d[a-z\d]{0,3}$|^\w{10}Rik$`)
 	ensemblIDs    = map[string]string{"ENSG0": human, "ENST0": human, "ENSMUS": mouse, "ENSRNO": "rno", "ENSDAR": "dre"}
 )
 
