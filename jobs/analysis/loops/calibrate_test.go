@@ -31,15 +31,18 @@ func TestCalibrateLoops(t *testing.T) {
 		options Options
 		size    int
 	}{{"Kidney counts", kidney, 3}, {"Breast", breast, 5}, {"Breast", breast, 50}} {
-		testkit.Nulls(t, "loops", fmt.Sprintf("%s, %d random tumours against %[2]d: any loop, rescue or pathway", c.name, c.size), 0.1, func(i int) bool {
-			o := withPathways(t, c.options)
-			o.Cohort.Samples, o.Cohort.Contrast = testkit.RandomGroups(t, o.Cohort.Samples, c.size, i), "group:a:b"
-			out, _ := run(t, o)
-			loops, rescues, pathways := len(out.Table("loops.tsv")), passing(out, "rescue.tsv", "rescued"), passing(out, "pathways.tsv", "deregulated")
-			if loops+rescues+pathways > 0 {
-				t.Logf("%s, run %d: %d loops, %d rescues and %d pathways", c.name, i, loops, rescues, pathways)
-			}
-			return loops+rescues+pathways > 0
+		null := fmt.Sprintf("%s, %d random tumours against %[2]d", c.name, c.size)
+		t.Run(null, func(t *testing.T) {
+			testkit.Nulls(t, "loops", null+": any loop, rescue or pathway", 0.1, func(i int) bool {
+				o := withPathways(t, c.options)
+				o.Cohort.Samples, o.Cohort.Contrast = testkit.RandomGroups(t, o.Cohort.Samples, c.size, i), "group:a:b"
+				out, _ := run(t, o)
+				loops, rescues, pathways := len(out.Table("loops.tsv")), passing(out, "rescue.tsv", "rescued"), passing(out, "pathways.tsv", "deregulated")
+				if loops+rescues+pathways > 0 {
+					t.Logf("run %d: %d loops, %d rescues and %d pathways", i, loops, rescues, pathways)
+				}
+				return loops+rescues+pathways > 0
+			})
 		})
 	}
 }

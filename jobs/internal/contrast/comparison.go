@@ -13,9 +13,12 @@ import (
 )
 
 // The kinds of matrix.
-const MRNA, MiRNA = "mRNA", "miRNA"
+const (
+	MRNA  = "mRNA"
+	MiRNA = "miRNA"
+)
 
-// Auto, as --surrogates, takes the hidden variables that stand out in a large cohort.
+// Auto is the --surrogates that takes the hidden variables that stand out in a large cohort.
 const Auto = "auto"
 
 const (
