@@ -78,7 +78,10 @@ func TestInChromium(t *testing.T) {
 		press(tab, "tbody button")
 		shows(tab, "Task Payload")
 		tab.Screenshot("dashboard-servers")
-		if browsertest.Eval[bool](tab, `[...document.querySelectorAll("td table")].some(table => table.offsetWidth > table.parentNode.offsetWidth)`) {
+		if browsertest.Eval[bool](tab, `{
+			const [tasks, priorities] = [...document.querySelectorAll("td table")].map(table => table.getBoundingClientRect());
+			tasks.right > priorities.left;
+		}`) {
 			t.Error("a server's tables overlap")
 		}
 	})

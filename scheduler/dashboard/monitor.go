@@ -18,7 +18,7 @@ const monitorPath = "/asynq/"
 const monitorPolicy = pagePolicy + "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
 
 // wrapPayloads keeps what describeTask writes from running over the next column.
-const wrapPayloads = `<style>td pre, td code { white-space: pre-wrap !important }</style>`
+const wrapPayloads = `<style>td pre, td code { white-space: pre-wrap !important } td td code { overflow-wrap: anywhere !important }</style>`
 
 // embeddedRedisInfo stands in for the answer of the embedded Redis, which lacks the fields that asynqmon shows.
 const embeddedRedisInfo = `{"address": "inside this mirgrid process", "raw_info": "The embedded Redis keeps no statistics.", "info": {
