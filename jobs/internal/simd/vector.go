@@ -32,6 +32,6 @@ func dotPortable(x, y []float64) float64 {
 
 func addScaledPortable[T Float](y []T, alpha T, x []T) {
 	for i, v := range x {
-		y[i] += T(alpha * v)
+		y[i] += T(alpha * v) //nolint:unconvert // it forbids fusing
 	}
 }
