@@ -68,7 +68,10 @@ func (w *Worker) yieldShards() {
 
 // awaitHealth keeps one of asynq's slots taken while the worker is unwell.
 func (w *Worker) awaitHealth() {
-	for !w.isWell() && w.pause(scheduler.BeatInterval/4) {
+	for !w.isWell() {
+		if !w.pause(scheduler.BeatInterval / 4) {
+			return
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"math"
@@ -64,19 +63,13 @@ func writePairs(counts, sheet string, genes, samples int) error {
 	for s := range samples {
 		header, rows = fmt.Sprintf("%s\ts%d", header, s), fmt.Sprintf("%ss%d\t%d\tp%d\n", rows, s, s%2, s/2)
 	}
-	file, err := os.Create(counts)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	w := bufio.NewWriter(file)
-	fmt.Fprint(w, header)
+	text := []byte(header)
 	for gene := range genes {
-		fmt.Fprintf(w, "\nG%d", gene)
+		text = fmt.Appendf(text, "\nG%d", gene)
 		level := 4 + 8*random.Float64()
 		for _, value := range hidden[gene%hiddenVariables*samples:][:samples] {
-			fmt.Fprintf(w, "\t%d", int(math.Exp2(level+(value+random.NormFloat64())/2)))
+			text = fmt.Appendf(text, "\t%d", int(math.Exp2(level+(value+random.NormFloat64())/2)))
 		}
 	}
-	return errors.Join(w.Flush(), os.WriteFile(sheet, []byte(rows), 0o600))
+	return errors.Join(os.WriteFile(counts, text, 0o600), os.WriteFile(sheet, []byte(rows), 0o600))
 }

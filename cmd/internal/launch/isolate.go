@@ -38,7 +38,7 @@ func (s *session) isolate(ctx context.Context, task scheduler.Task) error {
 		return ctx.Err()
 	case <-time.After(time.Second):
 	}
-	return fmt.Errorf("it crashes the process that runs it (%v); see that worker's log, and whether it ran out of memory", exit)
+	return fmt.Errorf("it crashes the process that runs it (%w); see that worker's log, and whether it ran out of memory", exit)
 }
 
 // tryIsolated is the other side of isolate. It reports no error, so that only a

@@ -53,9 +53,13 @@ func (d Design) Permute(random *rand.Rand) []int {
 }
 
 // OnePerPatient returns the places of one sample of each patient, ascending: its
-// first that is no normal tissue. A patient with only normal tissue has none.
+// first that is no normal tissue. A patient with only normal tissue has none,
+// unless nothing speaks of patients: the normals are then people of their own.
 func (c *Cohort) OnePerPatient() []int {
-	tissues, _ := tissuesOf(c.Samples, c.Sheet)
+	tissues := classify(c.Samples, barcodeTissue)
+	if c.Patients != nil {
+		tissues, _ = tissuesOf(c.Samples, c.Sheet)
+	}
 	var chosen []int
 	for _, places := range c.byPatient(len(c.Samples)) {
 		if k := slices.IndexFunc(places, func(i int) bool { return tissues == nil || tissues[i] != normal }); k >= 0 {
