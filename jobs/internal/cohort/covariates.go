@@ -46,7 +46,7 @@ func (v Covariate) Terms() [][]float64 {
 
 // labelColumn matches the headers of columns whose numbers are only labels.
 var labelColumn = regexp.MustCompile(`(?i)batch|patient|subject|donor|individual|participant|subtype|cluster|cohort|replicate|` +
-	`(^|[^a-z])(plate|pair|block|litter|rep|cage|dam|family|flowcell|library|pool|experiment|run|lane|site|cent(er|re)|chip|slide|animal|mouse|group|id)($|[^a-z])`)
+	`(^|[^a-z])(plate|pair|block|litter|(bio|tech)?rep|cage|dam|family|flowcell|library|pool|experiment|run|lane|site|cent(er|re)|chip|slide|animal|mouse|group|id)($|[^a-z])`)
 
 // quantityColumn overrules it, as in patient_age.
 var quantityColumn = regexp.MustCompile(`(?i)(^|[^a-z])(age|weight|height|bmi|score|days|years|time|size|dose)($|[^a-z])`)
@@ -58,7 +58,7 @@ func splitCovariate(text string) (column, kind string) {
 			return column, kind
 		}
 	}
-	if labelColumn.MatchString(text) && !quantityColumn.MatchString(text) {
+	if words := spaced(text); labelColumn.MatchString(words) && !quantityColumn.MatchString(words) {
 		return text, "category"
 	}
 	return text, ""

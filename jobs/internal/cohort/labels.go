@@ -35,7 +35,7 @@ func Labels(sheet *input.Table, column string) ([]string, error) {
 		if cells[i] = spelling[key]; size[key] > 1 {
 			continue
 		}
-		if k := slices.IndexFunc(larger, func(other string) bool { return isSlipFor(key, other) }); k >= 0 {
+		if k := slices.IndexFunc(larger, func(other string) bool { return isSlipFor(cell, spelling[other]) }); k >= 0 {
 			return nil, mistake.Errorf("%s, line %d: %s is %q in this sample alone, and %q in %d others; correct it, or give its group a name that is less alike",
 				record.Label(sheet.Path), sheet.Lines[i], column, cell, spelling[larger[k]], size[larger[k]])
 		}
@@ -46,11 +46,16 @@ func Labels(sheet *input.Table, column string) ([]string, error) {
 // labelWord is a word or a number, with the sign that ends ER+ or HER2-.
 var labelWord = regexp.MustCompile(`-?\d+([.,]\d+)?|\pL+|\+|-$`)
 
+var wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
+// spaced sets apart the words of LitterID or plateB.
+func spaced(text string) string { return wordStart.ReplaceAllString(text, "$1 $2") }
+
 // isSlipFor reports whether two labels differ only in punctuation, or in one
-// letter of a long word. Stage II and stage III, or dose 10 and dose 100, do not.
+// letter of a long word. Stage II and stage III, plateA and plateB, or dose 10 and dose 100, do not.
 func isSlipFor(a, b string) bool {
 	const longWord = 5
-	wordsA, wordsB := labelWord.FindAllString(a, -1), labelWord.FindAllString(b, -1)
+	wordsA, wordsB := labelWord.FindAllString(names.Fold(spaced(a)), -1), labelWord.FindAllString(names.Fold(spaced(b)), -1)
 	return len(wordsA) > 0 && slices.EqualFunc(wordsA, wordsB, func(x, y string) bool {
 		if x == y || len(y) < longWord || !unicode.IsLetter([]rune(y)[0]) {
 			return x == y

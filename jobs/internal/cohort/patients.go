@@ -14,7 +14,9 @@ import (
 )
 
 // patientHeader is a header over who each sample came from, without case and punctuation.
-var patientHeader = regexp.MustCompile(`^((bcr)?(patient|subject|donor|pair|participant|individual)(id|no|nr|number|name|barcode)?|(case|animal|mouse)(submitter)?id)$`)
+// ArrayExpress writes Characteristics[individual], and GEOquery patient id:ch1.
+var patientHeader = regexp.MustCompile(`^(characteristics)?((bcr)?(patient|subject|donor|pair|pairing|participant|individual)(id|no|nr|num|number|code|name|barcode)?|` +
+	`(case|animal|mouse)(submitter)?id)(ch1)?$`)
 
 // findPatients numbers the patients. In a contrast each counts once in a group,
 // and those in both groups are blocks.

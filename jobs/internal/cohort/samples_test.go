@@ -135,3 +135,19 @@ func TestAGroupOfOneThatIsASlipIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatRunTogetherAreToldApart(t *testing.T) {
+	text := strings.NewReplacer("litter", "LitterID", " a\n", " plateA\n", "normal 66 3 b", "normal 66 3 plateC", " b\n", " plateB\n").Replace(sheet)
+	c, _, err := study(t, text, func(o *cohort.Options) { o.Covariates = []string{"LitterID", "arm"} })
+	if err != nil || len(c.Terms()) != 6 {
+		t.Errorf("got %v, want three litters and three plates", err)
+	}
+}
+
+func TestPatientsAreFoundUnderTheArchivesHeaders(t *testing.T) {
+	for _, header := range []string{"patient_code", "patient.id:ch1", "Characteristics[individual]"} {
+		if c, _, err := study(t, strings.Replace(sheet, "patient", header, 1), func(*cohort.Options) {}); err != nil || c.Patients == nil {
+			t.Errorf("%s: no patients (%v)", header, err)
+		}
+	}
+}
