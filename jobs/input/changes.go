@@ -49,13 +49,13 @@ func (c *Changes) Whole() bool {
 
 // The columns of DESeq2, edgeR, limma, GEO2R, Cuffdiff, Seurat and mirgrid.
 var (
-	logFCColumn = Column{Role: "log2fc", Numeric: true, Headers: []string{
+	logFCColumn = Column{Role: "log2fc", Numeric: true, within: logFCWord, Headers: []string{
 		"logfc", "log2 fold change", "log fold change", "log2 ratio", "lfc", "avg log2fc", "avg logfc", "logfoldchanges"}}
-	fdrColumn = Column{Role: "fdr", Optional: true, Numeric: true, Headers: []string{
+	fdrColumn = Column{Role: "fdr", Optional: true, Numeric: true, within: adjustedWord, Headers: []string{
 		"fdr", "padj", "adj p val", "q", "q value", "qval", "p val adj", "pvals adj", "adj p", "adj p value", "adjusted p value", "p adjust", "p adjusted", "fdr p value"}}
 	changeColumns = []Column{
 		logFCColumn, fdrColumn,
-		{Role: "p", Optional: true, Numeric: true, Headers: []string{"p", "p value", "pval", "pvals"}},
+		{Role: "p", Optional: true, Numeric: true, within: pWord, Headers: []string{"p", "p value", "pval", "pvals"}},
 		{Role: "t", Optional: true, Numeric: true, Headers: []string{"t", "stat", "statistic", "test stat", "t statistic", "z"}},
 		{Role: "mean", Optional: true, Numeric: true, Headers: []string{"mean", "aveexpr", "logcpm"}},
 		{Role: "basemean", Optional: true, Numeric: true},

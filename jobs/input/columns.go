@@ -25,11 +25,16 @@ type Column struct {
 	Numeric  bool
 
 	looks func(cell string) bool
-	words bool // its names are never numbers, as genes and nodes may be
+	// within finds the column by a word of its header, if just one has it.
+	within *regexp.Regexp
+	words  bool // its names are never numbers, as genes and nodes may be
 }
 
 // maxPreamble is how many rows may come before a table's header.
 const maxPreamble = 100
+
+// widestByWord is the widest table whose headers are searched for a word. A wider one is a matrix.
+const widestByWord = 200
 
 // layout is where a table's columns and rows are.
 type layout struct {
@@ -96,6 +101,17 @@ func place(override func(role string) string, columns []Column, header []string)
 			claim(c, name)
 		}
 		claim(c, column.Role)
+	}
+	for c, column := range columns {
+		if column.within != nil && at[c] < 0 && len(header) <= widestByWord && table.Filled(header) > 2 {
+			// A title may speak of FDR < 0.05.
+			having := seq.Where(len(header), func(i int) bool {
+				return !slices.Contains(at, i) && !strings.ContainsAny(header[i], "<>=≤≥") && column.within.MatchString(header[i])
+			})
+			if len(having) == 1 {
+				claim(c, header[having[0]])
+			}
+		}
 		complete = complete && (column.Optional || at[c] >= 0)
 	}
 	return at, found, complete

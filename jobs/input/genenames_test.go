@@ -88,7 +88,7 @@ func TestMembersOfLet7(t *testing.T) {
 }
 
 func TestTruthMayBeAGMT(t *testing.T) {
-	truth := must(input.ReadTruth(new(input.Loader), write(t, "t.gmt", tabs("hsa-miR-1|GGAAUGU|MET|G6PD\nhsa-miR-21|AGCUUAU|PTEN\n"))))
+	truth := must(input.ReadGold(new(input.Loader), write(t, "t.gmt", tabs("hsa-miR-1|GGAAUGU|MET|G6PD\nhsa-miR-21|AGCUUAU|PTEN\n"))))
 	wantEqual(t, []any{seq.Pick(truth.Nodes, seq.Convert[int](truth.Source)), seq.Pick(truth.Nodes, seq.Convert[int](truth.Target)), truth.Values}, "[[hsa-miR-1 hsa-miR-1 hsa-miR-21] [G6PD MET PTEN] [[1 1 1]]]")
 }
 

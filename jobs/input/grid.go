@@ -40,7 +40,7 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 	}
 	if y.counts || f.producer.counts {
 		g.named = Counts
-	} else if slices.ContainsFunc(f.Head[:min(len(f.Head), maxPreamble)], namesCycles) {
+	} else if namesCycles(f, y) {
 		g.named = Ct
 	}
 	transposed := o.Features == "columns" || o.Features == "auto" && featuresAreColumns(y, across)
@@ -137,7 +137,8 @@ func (a axis) sorted() []int {
 }
 
 // summaryRow is the name of a row that sums up the others, or of the reads that no feature has.
-var summaryRow = regexp.MustCompile(`^((?i:(grand )?totals?:?)|Sum|Mean|Average|sum|mean|average|SUM|__[A-Za-z_]+|N_(unmapped|multimapping|noFeature|ambiguous))$`)
+var summaryRow = regexp.MustCompile(`^((?i:(grand )?totals?:?)|Sum|Mean|Average|sum|mean|average|SUM|__[A-Za-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)|` +
+	`no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique|miRNAtotal)$`)
 
 func sortSamples(l *Loader, g *RawMatrix, a axis) error {
 	var order []int

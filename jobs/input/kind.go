@@ -61,7 +61,7 @@ func kindByHeader(f *file) string {
 
 // sheetHeader is a header over what is known of a sample, without case and punctuation.
 var sheetHeader = regexp.MustCompile(`^(group|condition|patient(id)?|subject|donor|subtype|treatment|tissue|genotype|disease|diagnosis|sex|gender|age|batch|` +
-	`class|type|code|cellline|stage|grade|rep(licate)?|litter|time(point)?|event|(os|dfs|pfs|pfi|dss)(time|days|months|event)?|.*status|daysto.*)$`)
+	`class|(sample)?type|code|(cell)?line|strain|diet|dose|cohort|(characteristics|factorvalue).+|stage|grade|rep(licate)?|litter|time(point)?|event|(os|dfs|pfs|pfi|dss)(time|days|months|event)?|.*status|daysto.*)$`)
 
 // isSheet reports whether the rows are samples and the columns describe them.
 func isSheet(f *file) bool {
@@ -108,6 +108,8 @@ func kindByContent(f *file) string {
 		return "diseases"
 	case mostly(0, isMiRNAOrSeed) && repeats(0) && mostly(1, mayBeName) && !mostly(1, names.IsMiRNA):
 		return "targets"
+	case !edgeHeader && width == 3 && mostly(0, geneID.MatchString) && !repeats(0) && mostly(1, isSymbol) && mostly(2, isInteger):
+		return "matrix" // one sample's reads, by id and symbol
 	case edgeHeader, width <= 3 && holdsNodes(0) && holdsNodes(1) && (repeats(0) || repeats(1) || !mostly(1, table.IsNumber) && mostly(1, names.MayBeSymbol)):
 		return "edges"
 	case width > 2 && slices.ContainsFunc(y.rows, isNumericRow), slices.ContainsFunc(first[1:], isSampleName),

@@ -3,12 +3,9 @@ package input
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/stat"
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
@@ -25,7 +22,7 @@ func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int)
 	var ignored, cells []string
 	for i := range y.width {
 		values, name := columnValues(rows, i), y.header.Cell(i)
-		isGene := genesAcross && name == strings.ToUpper(name) // such as MAX or GC
+		isGene := genesAcross && (name == strings.ToUpper(name) || name == "Max" || name == "Gc") // such as MAX or GC, and the mouse's
 		isSample := isSampleName(name)
 		switch {
 		case i == 0 && y.firstIsLabel(values), i > 0 && i <= described,
@@ -50,7 +47,13 @@ func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int)
 	}
 	if !genesAcross {
 		texts = y.rescueSamples(texts, rows)
-		chooseMeasure(f, y)
+	}
+	// Under "sample" the headers may be any species' genes, whose names say nothing of measures.
+	if !genesAcross && (!sampleHeader.MatchString(headerKey(y.header.Cell(0))) || names.Share(columnValues(rows, 0), names.IsFeature) > 0) {
+		texts = append(texts, y.dropDerived()...)
+		if err := chooseMeasure(f, y, rows); err != nil {
+			return err
+		}
 	}
 	if i := slices.IndexFunc(texts, y.repeatsSamples); i >= 0 && len(texts) > 1 && len(y.numeric) == 1 {
 		return fmt.Errorf("it is a long table, with the samples in column %s and one value a row; give each sample a column, as pivot_wider or pivot does", y.header.Cell(texts[i]))
@@ -66,59 +69,6 @@ func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int)
 	f.noteItems("ignored", "annotation column", "", ignored)
 	y.numbers = f.numbers(f.Dialect, cells)
 	return nil
-}
-
-// rescueSamples takes back, from the columns that their headers mark as
-// annotations, those that are samples named by initials such as SD or GC: their
-// values are spread as the other samples' are, and are no summary of them.
-func (y *matrixLayout) rescueSamples(texts []int, rows []table.Row) (left []int) {
-	const mostInitials, compared = 3, 200
-	column := func(i int) (values []float64) {
-		for _, row := range rows {
-			v, _ := table.DecimalPoint.Parse(strings.Replace(row.Cell(i), ",", ".", 1))
-			values = append(values, v)
-		}
-		return values
-	}
-	return slices.DeleteFunc(texts, func(i int) bool {
-		if name := y.header.Cell(i); i == 0 || len(name) > mostInitials || !annotationHeader.MatchString(headerKey(name)) || names.Share(columnValues(rows, i), table.IsNumber) < 1 {
-			return false
-		}
-		var others [][]float64
-		for _, k := range y.numeric[:min(len(y.numeric), compared)] {
-			others = append(others, column(k))
-		}
-		if !isLikeOthers(column(i), others) {
-			return false
-		}
-		at, _ := slices.BinarySearch(y.numeric, i)
-		y.numeric = slices.Insert(y.numeric, at, i)
-		return true
-	})
-}
-
-// isLikeOthers reports whether a column's lower and upper quartiles are within a
-// factor of three of another column's, and it is not their sum, mean or sd.
-func isLikeOthers(column []float64, others [][]float64) bool {
-	var agree [3]int // the rows in which it is each summary
-	for r, v := range column {
-		row := make([]float64, len(others))
-		for k := range others {
-			row[k] = others[k][r]
-		}
-		mean, sd := stat.MeanStdDev(row, nil)
-		for k, summary := range []float64{mean * float64(len(row)), mean, sd} {
-			if math.Abs(v-summary) <= 0.01*math.Abs(summary) {
-				agree[k]++
-			}
-		}
-	}
-	near := func(a, b float64) bool { return math.Abs(math.Asinh(a)-math.Asinh(b)) < math.Log(3) }
-	own := slices.Sorted(slices.Values(column))
-	return 10*slices.Max(agree[:]) < 9*len(column) && slices.ContainsFunc(others, func(other []float64) bool {
-		other, n := slices.Sorted(slices.Values(other)), len(other)
-		return near(own[n/4], other[n/4]) && near(own[3*n/4], other[3*n/4])
-	})
 }
 
 // repeatsSamples reports whether a column names samples, and some on several rows.
@@ -161,6 +111,9 @@ func chooseLabel(f *file, y *matrixLayout, texts []int) error {
 	if next := slices.IndexFunc(texts, isText); next > 0 && countsRows(columnValues(y.rows, y.label)) {
 		y.label = texts[next]
 	}
+	if next := slices.IndexFunc(texts, func(i int) bool { return isText(i) && !y.holdsClasses(i) }); next > 0 && y.holdsClasses(y.label) {
+		y.label = texts[next]
+	}
 	ids := columnValues(y.rows, y.label)
 	for _, i := range texts {
 		areSymbols := headerKey(y.header.Cell(i)) != "description" || names.Share(columnValues(y.rows, i), names.MayBeSymbol) > 0.5
@@ -172,6 +125,12 @@ func chooseLabel(f *file, y *matrixLayout, texts []int) error {
 		}
 	}
 	return nil
+}
+
+// holdsClasses reports whether a column sorts the rows into a few classes, as biotypes do, and names none.
+func (y *matrixLayout) holdsClasses(column int) bool {
+	cells, key := columnValues(y.rows, column), headerKey(y.header.Cell(column))
+	return 4*len(seq.Distinct(cells)) <= len(cells) && !idHeader.MatchString(key) && !symbolHeader.MatchString(key) && names.Share(cells, names.IsFeature) == 0
 }
 
 // countsRows reports whether the cells are row numbers, as R and pandas write them.

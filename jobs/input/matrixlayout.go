@@ -35,9 +35,9 @@ var (
 		`(entrez|ensembl|ncbi|hugo|hgnc)?(gene|mirna|mir|microrna|probe|probeset|feature|transcript|sample|patient|subject|symbol|entrez|ensembl)s?(id|name|symbol)?)$`)
 	symbolHeader = regexp.MustCompile(`^((hugo|hgnc|gene|mgi)?symbol|(external)?genename|geneshortname|description|mirna|mirnaid|mirnaname)$`)
 	// annotationHeader is a header over numbers that are not measurements.
-	annotationHeader = regexp.MustCompile(`^((entrez|ncbi)(gene)?(id)?|geneid|locusid|probe(set)?id|id|index|unnamed0|taxid|(gene|transcript|effective)?length|width|` +
-		`chr|chrom|chromosome|chromosomename|(gene|tx|chrom)?(start|end|stop)(position)?|position|strand|gc|gccontent|gweight|` +
-		`total|sum|mean|average|avg|median|sd|stdev|variance|basemean|aveexpr|logfc|log2fc|log2foldchange|foldchange|lfcse|pvalue|pval|padj|adjpval|fdr|qvalue|logcpm|` +
+	annotationHeader = regexp.MustCompile(`^((entrez|ncbi)(gene)?(id)?|geneid|locusid|probe(set)?id|id|index|unnamed0|taxid|(gene|transcript|exon|cds|effective)?length|width|` +
+		`(gene)?(chr|chrom|chromosome|strand)(name)?|seqnames?|(gene|tx|chrom)?(start|end|stop)(position)?|position|gc|.*gc(content|percent)|gweight|` +
+		`total|sum|row(sum|mean)s?|min|max|minimum|maximum|cv|mean|average|avg|median|sd|stdev|variance|basemean|aveexpr|logfc|log2fc|log2foldchange|foldchange|lfcse|pvalue|pval|padj|adjpval|fdr|qvalue|logcpm|` +
 		`.*detection(p|pval|pvalue)?\d*|` +
 		`age|sex|gender|batch|group|class|label|stage|grade|status|condition|time|event|os|osdays|ostime|osevent|replicate)$`)
 	// statisticHeader could name a sample, but not beside a fold change, where limma, edgeR and DESeq2 put it.

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 
@@ -12,10 +13,12 @@ import (
 // measures are what the producers give of one sample, in headers. The first
 // that a file has is read; those up to countMeasures are reads.
 var measures = []string{
-	`read.?counts?`, `raw.?counts?`, `unstranded`, `expected.?counts?`, `est.?counts`, `num.?reads`, `counts?`, `reads`,
+	`umis?`, `read.?counts?`, `(?:raw|total).?(?:counts?|reads)`, `unstranded`, `expected.?counts?`, `est.?counts`, `num.?reads`, `counts?`, `reads`,
 	``, // a sample's name alone
-	`normali[sz]ed(?:.?counts?)?`, `\(norm\)`, `reads.?per.?million(?:.?mirna.?mapped)?`, `tpm(?:.unstranded)?`, `[rc]pm`, `[rf]pkm(?:.uq)?(?:.unstranded)?`,
-	`(?:avg.)?signal`, `scaled.?estimate`, `stranded.(?:first|second)`, `cross.?mapped`, `coverage`, `eff(?:ective)?.?length`,
+	`normali[sz]ed(?:.?counts?)?`, `\(norm\)`, `log2?.?(?:[tc]pm|[rf]pkm)`, `vst`, `rlog`,
+	`reads.?per.?million(?:.?mirna.?mapped)?`, `tpm(?:.unstranded)?`, `[rc]pm`, `[rf]pkm(?:.uq)?(?:.unstranded)?`,
+	`(?:avg.)?signal`, `scaled.?estimate`, `stranded.(?:first|second)`, `cross.?mapped`, `coverage`, `(?-i:cov)`,
+	`(?:eff(?:ective)?.?)?length`, `(?:fpkm.)?conf.(?:lo|hi)`, `(?:bead.)?std.?err`, `array.stdev`, `avg.nbeads`, `narrays`,
 }
 
 var (
@@ -23,11 +26,11 @@ var (
 	// measured is a measure alone, before a sample's name, or after it.
 	measured = func() (patterns []*regexp.Regexp) {
 		for _, m := range measures {
-			patterns = append(patterns, regexp.MustCompile(`^(?i:`+m+`(?:[_.: ]+(.+))?|(.+?)(?:[_.: ]+|\b)`+m+`)$`))
+			patterns = append(patterns, regexp.MustCompile(`^(?i:`+m+`(?:[-_.: ]+(.+))?|(.+?)(?:[-_.: ]*[(\[]`+m+`[)\]]|(?:[-_.: ]+|\b)`+m+`))$`))
 		}
 		return patterns
 	}()
-	anyMeasure = regexp.MustCompile(`(?i)count|read|strand|norm|pm|pkm|signal|estimate|mapped|coverage|length`)
+	anyMeasure = regexp.MustCompile(`(?i)count|read|strand|norm|pm|pkm|signal|estimate|mapped|cov|length|umi|vst|rlog|conf|std|nbeads|narrays`)
 )
 
 // splitMeasure returns the sample that a header names, if any, and its measure's place among measures.
@@ -45,34 +48,68 @@ func splitMeasure(header string) (sample string, measure int) {
 	return sample, measure
 }
 
+// rankMeasure returns the place of a measure's name among measures, or the one after them.
+func rankMeasure(name string) int {
+	if sample, measure := splitMeasure(name); sample == "" {
+		return measure
+	}
+	return len(measures)
+}
+
 // chooseMeasure keeps one column of each sample that has several, and names it after the sample.
-func chooseMeasure(f *file, y *matrixLayout) {
-	if f.producer.strands && y.header.Cells == nil && len(y.numeric) == 3 {
+func chooseMeasure(f *file, y *matrixLayout, rows []table.Row) error {
+	given := f.override("measure")
+	switch {
+	case f.producer.strands && y.header.Cells == nil && len(y.numeric) == 3:
 		chooseStrand(f, y)
-		return
+	case y.header.Cells == nil, given == "all":
+	case given != "" && chooseGivenMeasure(f, y, given), chooseKnownMeasure(f, y):
+	default:
+		return chooseUnlikeMeasure(f, y, rows)
 	}
-	if y.header.Cells == nil {
-		return
+	return nil
+}
+
+// keepMeasure leaves the given columns, each with the name of its sample.
+func (y *matrixLayout) keepMeasure(f *file, samples map[int]string, rank int) {
+	columns := slices.Sorted(maps.Keys(samples))
+	if len(columns) < len(y.numeric) {
+		f.notef("it has several measures of each sample; read those like %s; choose another with --column measure=NAME", record.Brief(y.header.Cell(columns[0])))
 	}
-	samples, kinds, columnsOf := map[int]string{}, map[int]int{}, map[string]int{}
+	y.numeric, y.samples, y.counts = columns, samples, rank < countMeasures
+}
+
+// chooseKnownMeasure goes by the headers alone, and reports whether they settled it.
+func chooseKnownMeasure(f *file, y *matrixLayout) bool {
+	samples, ranks, columnsOf := map[int]string{}, map[int]int{}, map[string]int{}
 	for _, i := range y.numeric {
-		samples[i], kinds[i] = splitMeasure(y.header.Cell(i))
+		samples[i], ranks[i] = splitMeasure(y.header.Cell(i))
 		columnsOf[samples[i]]++
 	}
-	// A measure alone is the file's one sample, or beside several samples, their total.
-	if columnsOf[""] > 0 {
-		isOneSample := len(columnsOf) <= 2
-		y.numeric = slices.DeleteFunc(y.numeric, func(i int) bool { return (samples[i] == "") != isOneSample })
+	// A measure alone is the file's one sample. Beside several samples, reads are their total, and RPM is someone's initials.
+	if isOneSample := len(columnsOf) <= 2; columnsOf[""] > 0 {
+		var ignored []string
+		for _, i := range y.numeric {
+			switch alone := samples[i] == ""; {
+			case alone == isOneSample:
+			case alone && len(y.header.Cell(i)) <= mostInitials:
+				samples[i], ranks[i] = y.header.Cell(i), countMeasures
+			default:
+				delete(samples, i)
+				ignored = append(ignored, y.header.Cell(i))
+			}
+		}
+		if y.numeric = slices.Sorted(maps.Keys(samples)); !isOneSample {
+			f.noteItems("ignored", "column", "of no one sample", ignored)
+		}
 	}
-	if !slices.ContainsFunc(y.numeric, func(i int) bool { return samples[i] == "" || columnsOf[samples[i]] > 1 && kinds[i] != countMeasures }) {
-		return
+	if !slices.ContainsFunc(y.numeric, func(i int) bool { return samples[i] == "" || columnsOf[samples[i]] > 1 && ranks[i] != countMeasures }) {
+		return false
 	}
-	best := slices.MinFunc(y.numeric, func(a, b int) int { return kinds[a] - kinds[b] })
-	if len(y.numeric) > 1 {
-		f.notef("it has several measures of each sample; read those like %s", record.Brief(y.header.Cell(best)))
-	}
-	y.numeric = slices.DeleteFunc(y.numeric, func(i int) bool { return kinds[i] != kinds[best] })
-	y.counts, y.samples = kinds[best] < countMeasures, samples
+	best := ranks[slices.MinFunc(y.numeric, func(a, b int) int { return ranks[a] - ranks[b] })]
+	maps.DeleteFunc(samples, func(i int, _ string) bool { return ranks[i] != best })
+	y.keepMeasure(f, samples, best)
+	return true
 }
 
 // chooseStrand picks among STAR's three columns. A stranded library has nearly
@@ -102,11 +139,5 @@ func bestMeasure(header, sub table.Row) string {
 	if len(kinds) < 2 || len(samples)*len(kinds) != len(header.Cells)-1 {
 		return ""
 	}
-	rank := func(kind string) int {
-		if sample, measure := splitMeasure(kind); sample == "" {
-			return measure
-		}
-		return len(measures)
-	}
-	return slices.MinFunc(sub.Cells[1:], func(a, b string) int { return rank(a) - rank(b) })
+	return slices.MinFunc(sub.Cells[1:], func(a, b string) int { return rankMeasure(a) - rankMeasure(b) })
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/input/table"
 )
 
@@ -12,6 +13,8 @@ type producer struct {
 	name string
 	// headers all stand in one row of its files. Case and punctuation do not count.
 	headers []string
+	// miRNAs is the header over them, where that alone tells two kinds apart.
+	miRNAs string
 	// kind is one of Kinds, or "" where the headers alone do not tell.
 	kind string
 	// columns gives roles their header or number, as --column does.
@@ -43,6 +46,8 @@ var producers = []producer{
 	{name: "miRDeep2", headers: []string{"#miRNA", "precursor", "total"}, kind: "matrix", counts: true, copies: true},
 	{name: "mirtop", headers: []string{"UID", "miRNA", "Variant"}, kind: "matrix", counts: true,
 		columns: map[string]string{"feature": "miRNA"}, notSamples: regexp.MustCompile(`^iso_`)},
+	{name: "NanoString", headers: []string{"Code Class", "Name", "Accession"}, kind: "matrix",
+		columns: map[string]string{"feature": "Name"}, rows: map[string]*regexp.Regexp{"Code Class": regexp.MustCompile(`^(Endogenous|Housekeeping)`)}},
 	{name: "RTCGA", headers: []string{"machine", "miRNA_ID"}, kind: "matrix", counts: true,
 		rows: map[string]*regexp.Regexp{"miRNA_ID": regexp.MustCompile(`^read_count$`)}},
 
@@ -55,35 +60,47 @@ var producers = []producer{
 		columns: map[string]string{"pmid": "article_pubmed_id"}},
 	{name: "multiMiR", headers: []string{"database", "mature_mirna_id", "target_symbol", "type"}, kind: "targets", columns: map[string]string{"evidence": "type"}},
 
-	{name: "OmniPath", headers: []string{"source_genesymbol", "target_genesymbol", "is_stimulation", "is_inhibition"}, columns: map[string]string{
-		"tf": "source_genesymbol", "gene": "target_genesymbol", "mirna": "target_genesymbol", "source": "source_genesymbol", "target": "target_genesymbol",
-		"protein1": "source_genesymbol", "protein2": "target_genesymbol"}, kind: "tf-gene"},
+	{name: "OmniPath's miRNA targets", headers: omniPathHeaders, miRNAs: "source_genesymbol", kind: "targets", validated: true,
+		columns: map[string]string{"mirna": "source_genesymbol", "gene": "target_genesymbol", "source": "source_genesymbol", "target": "target_genesymbol"}},
+	{name: "OmniPath's TF–miRNA links", headers: omniPathHeaders, miRNAs: "target_genesymbol", kind: "tf-mirna", columns: omniPathColumns},
+	{name: "OmniPath", headers: omniPathHeaders, kind: "tf-gene", columns: omniPathColumns},
 	{name: "CollecTRI", headers: []string{"source", "target", "weight", "resources"}, kind: "tf-gene", columns: map[string]string{"sign": "weight"}},
+	{name: "CollecTRI", headers: []string{"source", "target", "weight", "PMID"}, kind: "tf-gene", columns: map[string]string{"sign": "weight"}},
 	{name: "decoupleR", headers: []string{"source", "target", "mor"}, kind: "tf-gene"},
 	{name: "weighted edges", headers: []string{"source", "target", "weight"}, columns: map[string]string{"sign": "weight"}},
 
-	{name: "BioGRID", headers: []string{"Experimental System Type", "Organism ID Interactor A", "Organism ID Interactor B"}, kind: "ppi",
-		columns: map[string]string{"species": "Organism ID Interactor A", "target-species": "Organism ID Interactor B"},
-		rows:    map[string]*regexp.Regexp{"Experimental System Type": regexp.MustCompile(`^physical$`)}},
+	bioGRID("Organism ID Interactor A", "Organism ID Interactor B"),
+	bioGRID("Organism Interactor A", "Organism Interactor B"), // its format TAB 2.0
 	{name: "Reactome FI", headers: []string{"Gene1", "Gene2", "Annotation"}, kind: "ppi"},
+}
+
+var (
+	omniPathHeaders = []string{"source_genesymbol", "target_genesymbol", "is_stimulation", "is_inhibition"}
+	omniPathColumns = map[string]string{
+		"tf": "source_genesymbol", "gene": "target_genesymbol", "mirna": "target_genesymbol", "source": "source_genesymbol", "target": "target_genesymbol",
+		"protein1": "source_genesymbol", "protein2": "target_genesymbol",
+	}
+)
+
+func bioGRID(speciesA, speciesB string) producer {
+	return producer{name: "BioGRID", headers: []string{"Experimental System Type", speciesA, speciesB}, kind: "ppi",
+		columns: map[string]string{"species": speciesA, "target-species": speciesB},
+		rows:    map[string]*regexp.Regexp{"Experimental System Type": regexp.MustCompile(`^physical$`)}}
 }
 
 var accessionPrefix = regexp.MustCompile(`^(mature|star),`)
 
-// sampleFileSuffix is what the producers put after a sample's name, in the name of its file.
-var sampleFileSuffix = regexp.MustCompile(`(?i)[._-]?(rna_seq\.augmented_star_gene_counts\.tsv|(mirbase21\.)?(mirnas|isoforms)\.quantification\.txt|` +
-	`ReadsPerGene\.out\.tab|quant\.sf|abundance\.tsv|genes\.results|htseq[._]counts?(\.txt|\.tsv)?)(\.gz)?$`)
-
 // findProducer knows a file by a row among its first. Most files have none, and get the zero producer.
 func findProducer(head []table.Row) producer {
 	const widest = 64 // the headers that count come before the samples
-	for _, row := range head[:min(len(head), maxPreamble)] {
+	for i, row := range head[:min(len(head), maxPreamble)] {
 		var keys []string
 		for _, cell := range row.Cells[:min(len(row.Cells), widest)] {
 			keys = append(keys, headerKey(cell))
 		}
 		for _, p := range producers {
-			if !slices.ContainsFunc(p.headers, func(header string) bool { return !slices.Contains(keys, headerKey(header)) }) {
+			if !slices.ContainsFunc(p.headers, func(header string) bool { return !slices.Contains(keys, headerKey(header)) }) &&
+				(p.miRNAs == "" || names.Share(columnValues(head[i+1:], slices.Index(keys, headerKey(p.miRNAs))), names.IsMiRNA) > 0.5) {
 				return p
 			}
 		}

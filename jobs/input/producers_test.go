@@ -116,3 +116,22 @@ func TestTheColumnThatPairsIsNamedAndNeverGuessed(t *testing.T) {
 	_, _, err = pair("1 2 3", "order|ID|group\n1|3|c\n2|1|a\n3|2|b\n")
 	wantMistake(t, err, `"order"`, `"ID"`, "--column sample=")
 }
+
+func TestOtherDownloadsOfTheSameDatabases(t *testing.T) {
+	const omniPath = "source|target|source_genesymbol|target_genesymbol|is_stimulation|is_inhibition\n"
+	const repressed = omniPath + "MIMAT0000076|P60484|hsa-miR-21-5p|PTEN|0|1\n"
+	for text, want := range map[string]string{
+		repressed: "targets 1 pair",
+		omniPath + "P01106|MIMAT0000076|MYC|hsa-miR-21-5p|True|False\n": "tf-mirna 1 pair of 1 TF and 1 miRNA; 1 up",
+		"source,target,weight,PMID\nMYC,CDKN1A,-1,10022129\n":           "tf-gene 1 pair of 1 TF and 1 gene; 0 up, 1 down",
+		"#BioGRID Interaction ID|Official Symbol Interactor A|Official Symbol Interactor B|Experimental System Type|Organism Interactor A|Organism Interactor B\n" +
+			"1|MAP2K4|FLNC|physical|9606|9606\n2|CDC28|CLN2|physical|559292|559292\n3|TP53|MYC|genetic|9606|9606\n": "ppi 1 pair",
+	} {
+		c, err := check.File(new(input.Loader), write(t, "t", tabs(text)), check.Defaults())
+		if got := c.Kind + " " + c.Summary; err != nil || !strings.HasPrefix(got, want) {
+			t.Errorf("got %s (%v), want %s", got, err, want)
+		}
+	}
+	links := must(input.ReadTargets(new(input.Loader), []string{write(t, "t", tabs(repressed))}))
+	wantEqual(t, fmt.Sprint(links.Sources, links.Targets), "[hsa-miR-21-5p] [PTEN]")
+}

@@ -79,6 +79,9 @@ func assemble(l *Loader, files []*RawMatrix, o MatrixOptions) ([]*RawMatrix, err
 		if g.Units, err = g.units(o.Transform); err != nil {
 			return nil, err
 		}
+		if g.Units == Ct {
+			g.markNoCycles()
+		}
 	}
 	return joined, err
 }

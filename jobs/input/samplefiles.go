@@ -9,16 +9,17 @@ import (
 	"slices"
 	"strings"
 
+	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/mistake"
 )
 
 // sampleOfFile names the sample of a file that holds one: after the file, or
 // after its folder where the file has only its producer's name, as salmon's quant.sf does.
 func sampleOfFile(path string) string {
-	if !sampleFileSuffix.MatchString(path) {
+	if !names.ProducerSuffix.MatchString(path) {
 		return Title(path)
 	}
-	return cmp.Or(sampleFileSuffix.ReplaceAllString(filepath.Base(path), ""), folderOf(path))
+	return cmp.Or(names.ProducerSuffix.ReplaceAllString(filepath.Base(path), ""), folderOf(path))
 }
 
 func folderOf(path string) string {
@@ -46,8 +47,8 @@ func expandFolders(paths []string) (files []string, err error) {
 		var produced, own []string
 		err := filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
 			switch {
-			case err != nil, entry.IsDir(), strings.HasPrefix(entry.Name(), "."):
-			case sampleFileSuffix.MatchString(file):
+			case err != nil, entry.IsDir(), strings.HasPrefix(entry.Name(), "."), strings.HasSuffix(file, ".summary"): // featureCounts writes one beside each table
+			case names.ProducerSuffix.MatchString(file):
 				produced = append(produced, file)
 			case filepath.Dir(file) == filepath.Clean(path):
 				own = append(own, file)

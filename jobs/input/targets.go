@@ -21,7 +21,7 @@ func isMiRNAOrSeed(cell string) bool { return names.IsMiRNA(cell) || names.IsSee
 // source, which Match finds by the members that its name spells out.
 func ReadTargets(l *Loader, paths []string) (*Links, error) { return readTargetFiles(l, paths, true) }
 
-// ReadFamilyTargets is like Targets, but a family always stays one source. With
+// ReadFamilyTargets is like ReadTargets, but a family always stays one source. With
 // --families, one that the table gives by its seed gets its name.
 func ReadFamilyTargets(l *Loader, paths []string) (*Links, error) {
 	return readTargetFiles(l, paths, false)

@@ -24,10 +24,7 @@ func truthOf(cell string) (float64, bool) {
 	return value, known
 }
 
-// ReadTruth reads a gold standard: an edge list whose one column, "label", is 1 for
-// a true pair and 0 for a false one. A file without labels, or a GMT, lists true pairs.
-func ReadTruth(l *Loader, path string) (*EdgeList, error) { return readOne(l, path, readTruth) }
-
+// readTruth reads pairs with their labels. A file without labels, or a GMT, lists true pairs.
 func readTruth(f *file) (*EdgeList, error) {
 	if isGMT(f) {
 		return readTrueSets(f)

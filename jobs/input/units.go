@@ -4,8 +4,8 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
-	"mirgrid/jobs/input/table"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/record"
 )
@@ -37,8 +37,8 @@ var Undetected = math.Inf(1)
 // evidence sums up a matrix's values.
 type evidence struct {
 	seq.Span
-	// median and mean leave out the zeros; whole and negative are shares of the rest.
-	median, mean, whole, negative float64
+	// median and mean leave out the zeros; whole, negative and cycles are shares of the rest.
+	median, mean, whole, negative, cycles float64
 }
 
 // weigh looks at the range of all values, and otherwise at about 100,000 evenly
@@ -66,6 +66,7 @@ func (m *Matrix) weigh() evidence {
 	share := func(test func(float64) bool) float64 { return float64(seq.CountFunc(some, test)) / float64(len(some)) }
 	e.median, e.mean = some[len(some)/2], seq.Mean(some)
 	e.whole, e.negative = share(func(v float64) bool { return v == math.Floor(v) }), share(func(v float64) bool { return v < 0 })
+	e.cycles = share(func(v float64) bool { return v >= 3 && v <= 50 || isNoCycle(v) })
 	return e
 }
 
@@ -77,7 +78,22 @@ func (e evidence) areCounts() bool {
 
 // areCycles reports whether the values lie where those of qPCR do, from about 10 to 40.
 func (e evidence) areCycles() bool {
-	return e.Min >= 3 && e.median >= 18 && e.median <= 40 && (e.Max <= 50 || e.Max == Undetected)
+	return e.cycles == 1 && e.median >= 18 && e.median <= 40
+}
+
+// isNoCycle reports whether a number is one that qPCR machines write for a reaction that never crossed its threshold.
+func isNoCycle(v float64) bool { return v == 0 || v == 999 }
+
+// markNoCycles makes such numbers Undetected. Among differences of cycles, which are small, 0 is a value.
+func (g *RawMatrix) markNoCycles() {
+	if g.weigh().median < 10 {
+		return
+	}
+	for i, v := range g.Values {
+		if isNoCycle(v) {
+			g.Values[i] = Undetected
+		}
+	}
 }
 
 // units tells what the values are, from the flag, the file's headers and the
@@ -96,6 +112,8 @@ func (g *RawMatrix) units(transform string) (Units, error) {
 		return 0, g.Errorf("it has cells such as Undetermined, and its numbers do not look like cycles of qPCR; give --transform ct if they are, or else write NA")
 	case e.areCycles():
 		return 0, g.Errorf("its values lie from %g to %g, as both Ct values and logged intensities do, and one falls where the other rises; give --transform ct or --transform none", e.Min, e.Max)
+	case g.named == Ct && !e.areCounts() && e.median <= 40:
+		return 0, g.Errorf("it speaks of Ct, but its values lie from %g to %g; give --transform ct if they fall as expression rises, as ΔCt does, or else --transform none or log2", e.Min, e.Max)
 	case len(g.Features) < LeastForDepth && e.Max <= loggedAtMost:
 		return Logged, nil
 	case e.areCounts() && e.Max < 20:
@@ -130,9 +148,23 @@ func (g *RawMatrix) holdsReads(transform string) bool {
 	return transform == "counts" || transform == "auto" && (g.named == Counts || g.weigh().areCounts())
 }
 
-var cyclesWord = regexp.MustCompile(`(^|[^A-Za-z])(Ct|Cq|CQ|Crt)($|[^A-Za-z])|(?i)\b(raw|mean) ct\b|\bct (mean|values?)\b`)
+var cyclesWord = regexp.MustCompile(`(^|[^A-Za-z])(d{0,2}|[Dd]elta)(Ct|CT|Cq|CQ|Crt)($|[^A-Za-z\d])|(?i)\b(raw|mean) ct\b|\bct (mean|values?)\b`)
 
-// namesCycles reports whether a title or a header speaks of Ct or Cq.
-func namesCycles(row table.Row) bool {
-	return !isNumericRow(row) && slices.ContainsFunc(row.Cells, cyclesWord.MatchString)
+// namesCycles reports whether a title, the corner or every sample's header speaks of
+// Ct or Cq. Some samples alone may be controls, and GEO's summary may speak of another experiment.
+func namesCycles(f *file, y *matrixLayout) bool {
+	for _, row := range f.Head {
+		switch first := row.Cells[0]; {
+		case row.Line >= y.from:
+			return false
+		case row.Line == y.header.Line:
+			if cyclesWord.MatchString(first) || !slices.ContainsFunc(y.numeric, func(i int) bool { return !cyclesWord.MatchString(y.header.Cell(i)) }) {
+				return true
+			}
+		case strings.HasPrefix(first, "!") && !strings.HasPrefix(first, "!Sample_data_processing"):
+		case slices.ContainsFunc(row.Cells, cyclesWord.MatchString):
+			return true
+		}
+	}
+	return false
 }

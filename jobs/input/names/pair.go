@@ -142,10 +142,20 @@ func (s *side) stemKey(i int) string {
 	return ""
 }
 
-// fileWrapping is the folder and the suffixes around a sample's name, where a column is named after its file.
-var fileWrapping = regexp.MustCompile(`(?i)^.*[/\\]|([._-]?(aligned|sortedbycoord)|[._-](sorted|sort|out|markdup|dedup|trimmed|counts?|bam|sam|cram|fastq|fq|cel|txt|gz))+$`)
+// ProducerSuffix is what the programs that count reads put after a sample's name, in the name of its file.
+var ProducerSuffix = regexp.MustCompile(`(?i)[._-]?(rna_seq\.augmented_star_gene_counts\.tsv|(mirbase21\.)?(mirnas|isoforms)\.quantification\.txt|` +
+	`ReadsPerGene\.out\.tab|quant\.sf|abundance\.tsv|genes\.results|htseq[._]counts?(\.txt|\.tsv)?)(\.gz)?$`)
 
-func sampleStem(name string) string { return loose(fileWrapping.ReplaceAllString(name, "")) }
+// measureWords say what a column holds of its sample.
+const measureWords = `(read.?|raw.?)?counts?|[trc]pm|[rf]pkm`
+
+// wrapping is the folder, the suffixes and the measure around a sample's name.
+var wrapping = regexp.MustCompile(`(?i)^.*[/\\]|^(` + measureWords + `)[._ -]|([._-]?(aligned|sortedbycoord)|` +
+	`[._ -](sorted|sort|out|markdup|dedup|trimmed|bam|sam|cram|fastq|fq|cel|txt|tsv|gz|(avg.)?signal|c[tq]|mean|` + measureWords + `))+$`)
+
+func sampleStem(name string) string {
+	return loose(wrapping.ReplaceAllString(ProducerSuffix.ReplaceAllString(name, ""), ""))
+}
 
 // IsBarcode reports whether name is a TCGA barcode.
 func IsBarcode(name string) bool { return barcode(name) != "" }

@@ -1,0 +1,155 @@
+package input
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"mirgrid/jobs/input/names"
+	"mirgrid/jobs/input/table"
+	"mirgrid/jobs/internal/seq"
+)
+
+// mostInitials is the length of the longest header that may be someone's initials.
+const mostInitials = 3
+
+// amongWords matches one of the words within a header, as in KO_vs_WT_padj.
+func amongWords(words string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[^a-z])(` + words + `)($|[^a-z])`)
+}
+
+// The words for what is worked out from the samples.
+var (
+	meanWord     = amongWords(`mean|average|avg|median$`)
+	spreadWord   = amongWords(`sd|se|sem|cv|stde?v?|min|max`)
+	logFCWord    = amongWords(`log[ _.]?2?[ _.(]?(fc|fold.?change)`)
+	foldWord     = amongWords(`fold.?change`)
+	pWord        = amongWords(`p.?val(ue)?`)
+	adjustedWord = amongWords(`padj|fdr|q.?val(ue)?|adj(usted)?.?p(.?val(ue)?)?|p.?val(ue)?.?adj(usted)?`)
+)
+
+// dropDerived takes from the samples the groups' means and the tests, and returns
+// them. SD and FDR could name samples, but not beside a mean or a test. A table
+// that has nothing else keeps its means, or else its fold changes.
+func (y *matrixLayout) dropDerived() (dropped []int) {
+	having := func(words ...*regexp.Regexp) []int {
+		return slices.DeleteFunc(slices.Clone(y.numeric), func(i int) bool {
+			return !slices.ContainsFunc(words, func(word *regexp.Regexp) bool { return word.MatchString(y.header.Cell(i)) })
+		})
+	}
+	without := func(all, some []int) []int {
+		return slices.DeleteFunc(slices.Clone(all), func(i int) bool { _, found := slices.BinarySearch(some, i); return found })
+	}
+	means := slices.DeleteFunc(having(meanWord), func(i int) bool {
+		sample, _ := splitMeasure(y.header.Cell(i)) // Illumina's AVG_Signal is a measure
+		return !meanWord.MatchString(sample)
+	})
+	folds := having(logFCWord, foldWord)
+	if dropped = slices.Concat(means, folds, having(pWord)); len(dropped) == 0 {
+		return nil
+	}
+	if dropped = append(dropped, having(adjustedWord)...); len(means) > 0 {
+		dropped = append(dropped, having(spreadWord)...)
+	}
+	kept := without(y.numeric, seq.Distinct(dropped))
+	switch {
+	case len(kept) > len(means):
+	case len(kept) == 0 && len(means) > 0:
+		kept = means
+	case len(kept) == 0 && len(folds) > 0:
+		kept = folds
+	default:
+		return nil // no group has fewer samples than means
+	}
+	dropped, y.numeric = without(y.numeric, kept), kept
+	return dropped
+}
+
+// columnNumbers reads a column roughly, before the file's decimal mark is known.
+func columnNumbers(rows []table.Row, column int) []float64 {
+	values := make([]float64, len(rows))
+	for r, row := range rows {
+		values[r], _ = table.DecimalPoint.Parse(strings.Replace(row.Cell(column), ",", ".", 1))
+	}
+	return values
+}
+
+// wholeShare is the share of whole numbers among the positive ones.
+func wholeShare(values []float64) float64 {
+	whole, positive := seq.CountFunc(values, func(v float64) bool { return v > 0 && v == math.Floor(v) }), seq.CountFunc(values, func(v float64) bool { return v > 0 })
+	return float64(whole) / float64(max(positive, 1))
+}
+
+// rescueSamples takes back, from the columns that their headers mark as
+// annotations, those that are samples named by initials such as SD or GC.
+func (y *matrixLayout) rescueSamples(texts []int, rows []table.Row) (left []int) {
+	const compared = 200
+	return slices.DeleteFunc(texts, func(i int) bool {
+		if name := y.header.Cell(i); i == 0 || len(name) > mostInitials || !annotationHeader.MatchString(headerKey(name)) || names.Share(columnValues(rows, i), table.IsNumber) < 1 {
+			return false
+		}
+		var others [][]float64
+		for _, k := range y.numeric[:min(len(y.numeric), compared)] {
+			others = append(others, columnNumbers(rows, k))
+		}
+		own := columnNumbers(rows, i)
+		if isSummary(own, others) || !slices.ContainsFunc(others, func(other []float64) bool { return areAlike(own, other) }) {
+			return false
+		}
+		at, _ := slices.BinarySearch(y.numeric, i)
+		y.numeric = slices.Insert(y.numeric, at, i)
+		return true
+	})
+}
+
+// isSummary reports whether a column is the others' sum, mean, sd, least or greatest in nine rows of ten.
+func isSummary(column []float64, others [][]float64) bool {
+	var agree [6]int
+	rounding := 0.0
+	if wholeShare(column) == 1 {
+		rounding = 0.5
+	}
+	for r, v := range column {
+		row := make([]float64, len(others))
+		for k := range others {
+			row[k] = others[k][r]
+		}
+		mean, sd := stat.MeanStdDev(row, nil)
+		for k, summary := range []float64{mean * float64(len(row)), mean, sd, stat.PopStdDev(row, nil)} {
+			if math.Abs(v-summary) <= max(0.01*math.Abs(summary), rounding) && v != 0 {
+				agree[k]++
+			}
+		}
+		for k, extreme := range []float64{slices.Min(row), slices.Max(row)} {
+			if v == extreme && v != 0 {
+				agree[len(agree)-1-k]++
+			}
+		}
+	}
+	return 10*slices.Max(agree[:]) >= 9*seq.CountFunc(column, func(v float64) bool { return v != 0 })
+}
+
+// areAlike reports whether two columns could be two samples: their lower and upper quartiles
+// are within a factor of three or, as reads may be of any depth, they are whole and rise together.
+func areAlike(a, b []float64) bool {
+	wholeA, wholeB := wholeShare(a), wholeShare(b)
+	if math.Abs(wholeA-wholeB) > 0.7 && len(a) >= LeastForDepth {
+		return false
+	}
+	var logA, logB []float64
+	for r := range a {
+		if !math.IsNaN(a[r] + b[r]) {
+			logA, logB = append(logA, math.Asinh(a[r])), append(logB, math.Asinh(b[r]))
+		}
+	}
+	n := len(logA)
+	if n >= 2*LeastForDepth && wholeA == 1 && stat.Correlation(logA, logB, nil) > 0.7 {
+		return true
+	}
+	slices.Sort(logA)
+	slices.Sort(logB)
+	return n > 0 && max(math.Abs(logA[n/4]-logB[n/4]), math.Abs(logA[3*n/4]-logB[3*n/4])) < math.Log(3)
+}
