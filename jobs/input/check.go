@@ -65,7 +65,7 @@ func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 	if err := o.Matrix.check(); err != nil {
 		return c, err
 	}
-	before := len(l.Log.Notes)
+	before := len(l.Notes)
 	o.oneSample = &c.OneSample
 	summary, err := readOne(l, path, func(f *file) (string, error) {
 		if c.Kind = o.As; o.As == "" {
@@ -76,7 +76,7 @@ func Check(l *Loader, path string, o CheckOptions) (Finding, error) {
 		}
 		return kinds[slices.Index(Kinds(), c.Kind)].read(f, o)
 	})
-	if c.Notes = l.Log.Notes[before:]; err == nil {
+	if c.Notes = l.Notes[before:]; err == nil {
 		c.Summary = summary
 	}
 	return c, err

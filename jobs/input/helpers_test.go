@@ -153,7 +153,7 @@ func wantMistake(t testing.TB, err error, parts ...string) {
 
 func wantNoted(t testing.TB, l *input.Loader, parts ...string) {
 	t.Helper()
-	wantParts(t, fmt.Sprint(l.Log.Notes), parts)
+	wantParts(t, fmt.Sprint(l.Notes), parts)
 }
 
 func wantParts(t testing.TB, text string, parts []string) {

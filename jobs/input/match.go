@@ -107,14 +107,14 @@ func (l *Loader) Match(from string, list []string, in string, known []string, ta
 
 func logMatch(l *Loader, name string, m names.Match, known []string) {
 	if len(m.Known) == 0 {
-		l.Log.Names = append(l.Log.Names, record.NameMatch{Name: name, Match: "", Rule: string(m.Rule)})
+		l.Names = append(l.Names, record.NameMatch{Name: name, Match: "", Rule: string(m.Rule)})
 	}
 	for _, k := range m.Known {
 		rule := m.Rule
 		if known[k] == name {
 			rule = names.Exact
 		}
-		l.Log.Names = append(l.Log.Names, record.NameMatch{Name: name, Match: known[k], Rule: string(rule)})
+		l.Names = append(l.Names, record.NameMatch{Name: name, Match: known[k], Rule: string(rule)})
 	}
 }
 

@@ -36,7 +36,7 @@ func loadOnce[T any](l *Loader, kind string, load func(*Loader) (T, error)) (T, 
 	own.Log, own.Columns = record.Log{}, nil
 	once, _ := l.reference.loads.LoadOrStore([2]string{kind, l.Species}, sync.OnceValue(func() loaded {
 		value, err := load(&own)
-		return loaded{value, own.Log.Files, err}
+		return loaded{value, own.Files, err}
 	}))
 	result := once.(func() loaded)()
 	l.AddFiles(result.files...)

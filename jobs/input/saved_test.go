@@ -232,7 +232,7 @@ func TestFilesAreLoggedAsStored(t *testing.T) {
 	packed := gzipped(clean().tsv())
 	l := &input.Loader{Stdin: strings.NewReader(packed)}
 	must(prepared(l, []string{"-"}, cohort.Defaults()))
-	wantEqual(t, l.Log.Files, fmt.Sprintf("[{- %x %d}]", sha256.Sum256([]byte(packed)), len(packed)))
+	wantEqual(t, l.Files, fmt.Sprintf("[{- %x %d}]", sha256.Sum256([]byte(packed)), len(packed)))
 	wantNoted(t, l, "standard input: 8 features × 6 samples")
 }
 

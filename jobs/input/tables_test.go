@@ -281,7 +281,7 @@ func TestMatchSaysHow(t *testing.T) {
 	l := &input.Loader{}
 	wantEqual(t, must(l.Match("--regulators", []string{"Sox2", "MYC", "ABSENT"}, "the matrix", []string{"MYC", "SOX2"})), "[[1] [0] []]")
 	wantNoted(t, l, "2 of 3 names matched", "case", "ABSENT")
-	wantEqual(t, l.Log.Names, "[{Sox2 SOX2 case, spaces or species prefix}]")
+	wantEqual(t, l.Names, "[{Sox2 SOX2 case, spaces or species prefix}]")
 	for says, list := range map[string][]string{"look like miRNAs": {"hsa-miR-1", "let-7a"}, "Ensembl": {"ENSG00000181449", "ENSG00000136997"}} {
 		_, err := l.Match("the list", list, "the matrix", []string{"MYC", "SOX2"})
 		wantMistake(t, err, "0 of 2", says, list[0], "SOX2")
