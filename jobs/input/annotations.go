@@ -31,6 +31,16 @@ var (
 	adjustedWord = amongWords(`padj|fdr|q.?val(ue)?|adj(usted)?.?p(.?val(ue)?)?|p.?val(ue)?.?adj(usted)?`)
 )
 
+// headersWith returns the places of a table's headers that hold a word. A title,
+// which may speak of FDR < 0.05, has none, and neither has a wide matrix.
+func headersWith(word *regexp.Regexp, header []string) []int {
+	const widest = 200
+	if len(header) > widest || table.Filled(header) < 3 {
+		return nil
+	}
+	return seq.Where(len(header), func(i int) bool { return !strings.ContainsAny(header[i], "<>=≤≥") && word.MatchString(header[i]) })
+}
+
 // dropDerived takes from the samples the groups' means and the tests, and returns
 // them. SD and FDR could name samples, but not beside a mean or a test. A table
 // that has nothing else keeps its means, or else its fold changes.

@@ -33,9 +33,6 @@ type Column struct {
 // maxPreamble is how many rows may come before a table's header.
 const maxPreamble = 100
 
-// widestByWord is the widest table whose headers are searched for a word. A wider one is a matrix.
-const widestByWord = 200
-
 // layout is where a table's columns and rows are.
 type layout struct {
 	columns []Column
@@ -103,12 +100,8 @@ func place(override func(role string) string, columns []Column, header []string)
 		claim(c, column.Role)
 	}
 	for c, column := range columns {
-		if column.within != nil && at[c] < 0 && len(header) <= widestByWord && table.Filled(header) > 2 {
-			// A title may speak of FDR < 0.05.
-			having := seq.Where(len(header), func(i int) bool {
-				return !slices.Contains(at, i) && !strings.ContainsAny(header[i], "<>=≤≥") && column.within.MatchString(header[i])
-			})
-			if len(having) == 1 {
+		if column.within != nil && at[c] < 0 {
+			if having := slices.DeleteFunc(headersWith(column.within, header), func(i int) bool { return slices.Contains(at, i) }); len(having) == 1 {
 				claim(c, header[having[0]])
 			}
 		}

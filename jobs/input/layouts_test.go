@@ -196,3 +196,16 @@ func TestCheckKnowsOtherSheetsAndTables(t *testing.T) {
 	}
 	wantEqual(t, must(input.ReadList(new(input.Loader), write(t, "t", tabs(contrast)))), "[TP53]")
 }
+
+func TestOneOfSeveralTestsMustBeChosen(t *testing.T) {
+	path := write(t, "t", tabs("gene|log2FC_A|padj_A|log2FC_B|padj_B\nTP53|1.5|0.01|0.1|0.8\nMYC|0.1|0.9|2.5|0.02\n"))
+	_, err := input.ReadList(new(input.Loader), path)
+	wantMistake(t, err, "padj_A, padj_B", "--column fdr=")
+	wantEqual(t, must(input.ReadList(&input.Loader{Columns: []string{"fdr=padj_B"}}, path)), "[MYC]")
+}
+
+func TestScoresOfSeveralProgramsAreNotCompared(t *testing.T) {
+	path := []string{write(t, "t", "database,mature_mirna_id,target_symbol,score,type\nmirdb,hsa-miR-21-5p,MYC,95,predicted\ntargetscan,hsa-miR-21-5p,PTEN,-0.5,predicted\n")}
+	wantEqual(t, must(input.ReadTargets(new(input.Loader), path)).Links[0].Score, "0")
+	wantEqual(t, must(input.ReadTargets(&input.Loader{Columns: []string{"score=score"}}, path)).Links[0].Score, "0.95")
+}

@@ -33,6 +33,8 @@ type producer struct {
 
 	// validated says that experiments stand behind its targets.
 	validated bool
+	// mixedScores says that its scores come from several programs, each with a scale of its own.
+	mixedScores bool
 }
 
 // producers is tried in order. The layouts of TCGAbiolinks, salmon, kallisto,
@@ -58,7 +60,8 @@ var producers = []producer{
 		columns: map[string]string{"support": "positive_negative"}, noise: regexp.MustCompile(`\([a-z]{3}\)$`)},
 	{name: "TarBase 9", headers: []string{"mirna_name", "gene_name", "experimental_method", "article_pubmed_id"}, kind: "targets", validated: true,
 		columns: map[string]string{"pmid": "article_pubmed_id"}},
-	{name: "multiMiR", headers: []string{"database", "mature_mirna_id", "target_symbol", "type"}, kind: "targets", columns: map[string]string{"evidence": "type"}},
+	{name: "multiMiR", headers: []string{"database", "mature_mirna_id", "target_symbol", "type"}, kind: "targets", mixedScores: true,
+		columns: map[string]string{"evidence": "type"}},
 
 	{name: "OmniPath's miRNA targets", headers: omniPathHeaders, miRNAs: "source_genesymbol", kind: "targets", validated: true,
 		columns: map[string]string{"mirna": "source_genesymbol", "gene": "target_genesymbol", "source": "source_genesymbol", "target": "target_genesymbol"}},

@@ -175,6 +175,10 @@ func readFindings(f *file, want Molecules) (list []string, isResult bool, err er
 			return list, true, err
 		}
 	}
+	header := f.Head[firstFullRow(f.Head)].Cells
+	if tests := headersWith(adjustedWord, header); len(tests) > 1 {
+		return nil, true, fmt.Errorf("it holds several tests (%s); choose one with --column fdr=HEADER, and its changes with --column log2fc=HEADER", record.Examples(seq.Pick(header, tests)))
+	}
 	if !isChanges(f) {
 		return nil, false, nil
 	}

@@ -21,6 +21,10 @@ type scoreReader struct {
 
 func newScoreReader(f *file, y *layout) scoreReader {
 	s := scoreReader{column: y.find("score"), scale: 1}
+	if s.column >= 0 && f.producer.mixedScores && f.override("score") == "" {
+		s.column = -1
+		f.notef("left out its scores, as each database has its own scale; for a table of one database, give --column score=score")
+	}
 	cells := y.values(s.column)
 	s.format = f.numbers(f.Dialect, cells)
 	var scores []float64
