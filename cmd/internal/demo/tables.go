@@ -45,8 +45,11 @@ func (s *Study) writeGeneTables() {
 		}
 		s.row("pathways.gmt", cells...)
 	}
-	s.row("mirnas.txt", miRNA(0))
-	s.row("mirnas.txt", miRNA(2))
+	for _, l := range s.links { // the miRNAs of the two TFs that tumours shift
+		if (l.source == factor(0) || l.source == factor(1)) && strings.HasPrefix(l.target, "hsa-") {
+			s.row("mirnas.txt", l.target)
+		}
+	}
 }
 
 // writeLiterature ties miRNAs to diseases and chemicals, the first ones most often.

@@ -75,7 +75,12 @@ func (o *outcome) pairFinding() string {
 	if leading == nil {
 		return "The cohort supports none of " + pairs + " on its own, so their ranking rests mostly on the target tables."
 	}
-	return fmt.Sprintf("Of %s, the best that the cohort supports: %s.", pairs, english.WordSeries(leading, "and"))
+	best := "The best"
+	if o.changes != nil {
+		best = "The best leads, counting also the pairs that changed in opposite ways"
+	}
+	significant := seq.CountFunc(o.pairs, func(p pair) bool { return p.q <= mostQ })
+	return fmt.Sprintf("Of %s, the correlation supports %s (q ≤ 0.05). %s: %s.", pairs, report.Comma(significant), best, english.WordSeries(leading, "and"))
 }
 
 func (o *outcome) pathwayFinding() string {
