@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 )
@@ -76,7 +78,11 @@ func assemble(l *Loader, files []*RawMatrix, o MatrixOptions) ([]*RawMatrix, err
 	}
 	joined, err := joinSharingFeatures(l, files)
 	for _, g := range joined {
-		if g.Units, err = g.units(o.Transform); err != nil {
+		if whole := g.sharesOf(); whole > 0 && o.Transform == "auto" {
+			l.Notef("%s: the values are shares of each sample; made them per million (--transform)", g.Name())
+			floats.Scale(1e6/whole, g.Values)
+			g.Units = Linear
+		} else if g.Units, err = g.units(o.Transform); err != nil {
 			return nil, err
 		}
 		if g.Units == Ct {

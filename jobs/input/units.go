@@ -96,6 +96,29 @@ func (g *RawMatrix) markNoCycles() {
 	}
 }
 
+// sharesOf returns 1 if the values are proportions, 100 if they are percentages, and otherwise 0.
+// Their range is that of logarithms, so only the samples' totals give them away.
+func (m *Matrix) sharesOf() float64 {
+	totals := make([]float64, len(m.Samples))
+	for _, row := range m.Rows() {
+		for j, v := range row {
+			if v < 0 || v > 100 {
+				return 0
+			} else if v > 0 {
+				totals[j] += v
+			}
+		}
+	}
+	switch span := seq.SpanOf(totals); {
+	case len(m.Features) < LeastForDepth:
+	case span.Min > 0.5 && span.Max < 1.01:
+		return 1
+	case span.Min > 99 && span.Max < 101:
+		return 100
+	}
+	return 0
+}
+
 // units tells what the values are, from the flag, the file's headers and the
 // values themselves. Where that leaves two readings, it asks.
 func (g *RawMatrix) units(transform string) (Units, error) {

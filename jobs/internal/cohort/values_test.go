@@ -61,6 +61,7 @@ func wantMistake(t *testing.T, err error, says string) {
 func TestUnitsAreToldFromTheValues(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	skewed := func(i, _ int) float64 { return math.Exp(float64(i%8) + 0.3*random.NormFloat64()) }
+	share := func(i, j int) float64 { return math.Exp2(float64((i+j)%8)) / (5 * 255) }
 	for name, c := range map[string]struct {
 		value func(i, j int) float64
 		want  input.Units
@@ -71,6 +72,8 @@ func TestUnitsAreToldFromTheValues(t *testing.T) {
 		"TPM":                  {skewed, input.Linear},
 		"low FPKM":             {func(i, j int) float64 { return skewed(i, j) / 30 }, input.Linear},
 		"batch-corrected":      {func(i, j int) float64 { return skewed(i, j) - 1 }, input.Linear},
+		"proportions":          {share, input.Linear},
+		"percentages":          {func(i, j int) float64 { return 100 * share(i, j) }, input.Linear},
 		"logged":               {func(i, j int) float64 { return math.Log2(skewed(i, j) + 1) }, input.Logged},
 		"logarithms of ratios": {func(int, int) float64 { return random.NormFloat64() }, input.Logged},
 	} {
