@@ -11,6 +11,7 @@ import (
 func init() {
 	benchmarks["forest"] = benchForest
 	benchmarks["cells"] = benchCells
+	benchmarks["transcriptome"] = benchTranscriptome
 }
 
 // forestTrees is the number of trees that times are scaled to.
@@ -38,6 +39,11 @@ func benchCells(b *bench) (err error) {
 		err = errors.Join(err, b.compareForests(s, 300, 5, 40))
 	}
 	return err
+}
+
+// benchTranscriptome samples the forest of 20,000 genes × 1,000 samples, which is nearly all of the default methods' work.
+func benchTranscriptome(b *bench) error {
+	return b.compareForests(shape{"transcriptome", factorRows(20_000, 1000), 2}, 2000, 50, 40)
 }
 
 // compareForests grows so many trees for each sampled target. On both sides it

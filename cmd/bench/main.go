@@ -66,8 +66,8 @@ func shared(name string) string {
 // compare prints one result. A peer that is absent has 0 seconds.
 func compare(task string, ours float64, peer string, theirs, target float64) {
 	if theirs == 0 {
-		fmt.Printf("%-40s mirgrid %9.3f s   %s is not installed\n", task, ours, peer)
+		fmt.Printf("%-40s mirgrid %9.4f s   %s is not installed\n", task, ours, peer)
 		return
 	}
-	fmt.Printf("%-40s mirgrid %9.3f s   %-16s %10.2f s  %7.1f× (target %g×)\n", task, ours, peer, theirs, theirs/ours, target)
+	fmt.Printf("%-40s mirgrid %9.4f s   %-16s %10.2f s  %7.1f× (target %g×)\n", task, ours, peer, theirs, theirs/ours, target)
 }

@@ -61,7 +61,7 @@ func (b *bench) runOnce(args []string) (usage, error) {
 	home := filepath.Join(b.scratch, "home")
 	defer func() { _ = os.RemoveAll(home) }()
 	cmd := exec.CommandContext(b.ctx, binary, args...)
-	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+home, "MIRGRID_REDIS=", "MIRGRID_STORE=")
+	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+home, "MIRGRID_REDIS=", "MIRGRID_STORE=", "MIRGRID_REFERENCE=")
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &output, &output
 	forgetPeak()

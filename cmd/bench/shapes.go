@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"mirgrid/jobs/input"
@@ -70,19 +71,31 @@ func sharedRows(name string) ([][]float64, error) {
 	return matrices[0].Rows(), nil
 }
 
+// normalRows draws independent normal values.
+func normalRows(random *rand.Rand, rows, samples int) [][]float64 {
+	values := make([]float64, rows*samples)
+	for i := range values {
+		values[i] = random.NormFloat64()
+	}
+	return slices.Collect(slices.Chunk(values, samples))
+}
+
+// factorRows simulates genes that each follow one of 100 hidden factors.
+func factorRows(genes, samples int) [][]float64 {
+	random := rand.New(rand.NewPCG(1, 1))
+	factors, rows := normalRows(random, 100, samples), normalRows(random, genes, samples)
+	for gene, row := range rows {
+		floats.Add(row, factors[gene%len(factors)])
+	}
+	return rows
+}
+
 // cellShapes are like single cells: 1,500 genes × 10,000 samples, about 80% of them
 // zeros. Each gene follows one of ten hidden factors.
 func cellShapes(sampled int) []shape {
 	random := rand.New(rand.NewPCG(1, 1))
-	normal := func([]float64) []float64 {
-		row := make([]float64, 10_000)
-		for i := range row {
-			row[i] = random.NormFloat64()
-		}
-		return row
-	}
-	factors := eachRow(make([][]float64, 10), normal)
-	levels, counts := eachRow(make([][]float64, 1500), normal), make([][]float64, 1500)
+	factors := normalRows(random, 10, 10_000)
+	levels, counts := normalRows(random, 1500, 10_000), make([][]float64, 1500)
 	for gene, row := range levels {
 		mean := 1.1*random.NormFloat64() - 2.1
 		for i, factor := range factors[gene%len(factors)] {
