@@ -42,6 +42,6 @@ func Joined(l *input.Loader, title string, paths []string, o Options) (input.Fin
 		own.Notef("features %s; samples %s", record.Examples(c.Features), record.Examples(c.Samples))
 		finding.Summary = c.Shape()
 	}
-	finding.Notes = own.Log.Notes
+	finding.Notes = own.Notes
 	return finding, err
 }

@@ -25,7 +25,7 @@ func (t *Table) AddLoci(l *input.Loader, found [][]int) {
 			for _, locus := range loci[names.Fold(t.MiRNAs[place])] {
 				if !slices.Contains(all, locus) {
 					all = append(all, locus)
-					l.Log.Names = append(l.Log.Names, record.NameMatch{Name: t.MiRNAs[place], Match: t.MiRNAs[locus], Rule: string(names.Stem)})
+					l.Names = append(l.Names, record.NameMatch{Name: t.MiRNAs[place], Match: t.MiRNAs[locus], Rule: string(names.Stem)})
 				}
 			}
 		}
