@@ -175,6 +175,15 @@ func TestAFolderOfEnrichIsScoredAgainstDiseases(t *testing.T) {
 	}
 }
 
+func TestTargetsThatFallInATableOfChangesRankToo(t *testing.T) {
+	dir := folderOf(t, signaturesFile, "signature\tdescription\nadded\t\nlost\t\n", enrichmentFile, "signature\tmirna\tstandardised\tz\n"+
+		"added\thsa-miR-21-5p\t-0.3\t-9\nadded\thsa-miR-1-3p\t0.02\t0.6\nlost\thsa-miR-1-3p\t0.2\t6\nlost\thsa-miR-21-5p\t-0.01\t-0.3\n")
+	outcome, _ := run(t, Options{Ranking: dir, Truth: testkit.WriteFile(t, "gold.txt", "hsa-miR-21-5p added\nhsa-miR-1-3p lost\n")})
+	if got := aurocs(outcome); got != "coefficient 1, frequency 0.5" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestBadInputNamesItsCause(t *testing.T) {
 	ranking := testkit.WriteFile(t, "edges.txt", "A B 0.3\nA C 0.2\n")
 	gold := func(text string) string { return testkit.WriteFile(t, "gold.txt", text) }

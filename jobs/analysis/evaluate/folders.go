@@ -106,7 +106,7 @@ func pairRankings(l *input.Loader, dir string) (*rankings, error) {
 // their coefficient. Beside that is a ranking that never looks at the signature:
 // miRNAs with many targets are found for every list, and are also the most studied.
 func enrichmentRankings(l *input.Loader, dir string) (*rankings, error) {
-	t, err := readResult(l, filepath.Join(dir, enrichmentFile), "mirna", "signature", "standardised")
+	t, err := readResult(l, filepath.Join(dir, enrichmentFile), "mirna", "signature", "standardised", "z")
 	if err != nil {
 		return nil, err
 	}
@@ -129,9 +129,12 @@ func enrichmentRankings(l *input.Loader, dir string) (*rankings, error) {
 	}
 	r.couldRank = func(int) ([]int, error) { return targets, nil }
 
-	strengths := t.Values[0]
+	// Only a whole table of changes has a z. Its targets may move either way, whereas a list's can only be in excess.
+	strengths, z := t.Values[0], t.Values[1]
 	for k, strength := range strengths {
-		if strength <= 0 {
+		if !math.IsNaN(z[k]) {
+			strengths[k] = math.Abs(strength)
+		} else if strength <= 0 {
 			strengths[k] = math.NaN()
 		}
 	}
