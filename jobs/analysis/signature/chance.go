@@ -13,7 +13,8 @@ import (
 	"mirgrid/storage"
 )
 
-const shuffles = 999
+// shuffles grows with the classes, so that the least p-value stays at half of their level or below.
+func (j *classJob) shuffles() int { return max(1000, 40*len(j.Classes)) - 1 }
 
 // extent is the size of a signature.
 type extent struct {
@@ -23,8 +24,9 @@ type extent struct {
 
 // shuffleStage stores, for each class, its signature's extent in some of the shuffles.
 func (j *classJob) shuffleStage() jobs.Output[[][]extent] {
+	shuffles := j.shuffles()
 	// A class has no more pairs in common than its smallest disease has, which is at most their mean.
-	seconds := shuffles * (3e-9*float64(len(j.Classes)*j.Pairs/len(j.Names)) + 1e-4*float64(len(j.Names)))
+	seconds := float64(shuffles) * (3e-9*float64(len(j.Classes)*j.Pairs/len(j.Names)) + 1e-4*float64(len(j.Names)))
 	shards := jobs.ShardsFor(shuffles, seconds)
 	stage := jobs.Stage{Name: "shuffle", Shards: shards, Needs: jobs.Needs(j.Diseases, j.Reports), Cost: jobs.Cost{Seconds: seconds, Memory: 16 * int64(j.Pairs)}}
 	return jobs.Define(stage, func(ctx context.Context, r *jobs.Reader, shard int) ([][]extent, error) {
@@ -119,12 +121,9 @@ func shuffledExtent(class []network.Disease, reports []int32, random *rand.Rand,
 // chance returns the mean extent of the shuffled signatures, and the share of
 // them, the real one included, that have as many miRNAs as it.
 func (s signature) chance() (mirnas, edges, p float64) {
-	asLarge := 1.0
-	for _, e := range s.shuffled {
-		mirnas, edges = mirnas+float64(e.MiRNAs)/shuffles, edges+float64(e.Edges)/shuffles
-		if e.MiRNAs >= s.size() {
-			asLarge++
-		}
+	sizes, counts := make([]int, len(s.shuffled)), make([]int, len(s.shuffled))
+	for i, e := range s.shuffled {
+		sizes[i], counts[i] = e.MiRNAs, e.Edges
 	}
-	return mirnas, edges, asLarge / (shuffles + 1)
+	return seq.Mean(seq.Convert[float64](sizes)), seq.Mean(seq.Convert[float64](counts)), stat.PermutationP(s.size(), sizes)
 }

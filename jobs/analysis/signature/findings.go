@@ -50,5 +50,5 @@ func (j *classJob) methods() string {
 		"Its number of miRNAs was compared with that in %d shuffles, in which each network took new names in proportion to their reports in the table, "+
 		"at a level of 0.05 divided by the number of classes. "+
 		"As a consistency check, a pair of miRNAs was labelled true when one paper reported both for the disease, and the consensus ranking of all pairs "+
-		"was scored by the areas under its precision–recall and ROC curves.", j.MinScore, shuffles)
+		"was scored by the areas under its precision–recall and ROC curves.", j.MinScore, j.shuffles())
 }

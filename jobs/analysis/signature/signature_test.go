@@ -87,3 +87,12 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyNumberOfClassesCanReachItsLevel(t *testing.T) {
+	for _, classes := range []int{1, 50, 51, 400} {
+		j := classJob{Classes: make([]class, classes)}
+		if _, _, p := (signature{components: [][]string{{"a", "b"}}, shuffled: make([]extent, j.shuffles())}).chance(); p >= 0.05/float64(classes) {
+			t.Errorf("among %d classes, a signature that beats every shuffle has p = %v", classes, p)
+		}
+	}
+}
