@@ -53,7 +53,7 @@ func (j *Job) leaders(v view, groups []string) report.Figure {
 	var parts []report.Figure
 	rows := v.study.Rows()
 	for _, i := range stat.Order(v.tested.P)[:min(boxFeatures, len(rows))] {
-		name, patients := v.study.Features[i], v.study.Design.Blocks
+		name, patients := v.study.Features[i], v.about.Patients
 		var part report.Figure
 		switch {
 		case j.Along != "":

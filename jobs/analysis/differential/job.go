@@ -36,7 +36,9 @@ type Matrix struct {
 type samples struct {
 	Group  []float64
 	Tracks []report.Track
-	Along  []float64 // nil without --along
+	// Patients is nil unless some have samples in both groups.
+	Patients []int
+	Along    []float64 // nil without --along
 }
 
 // matrixStages are the stages of one matrix.

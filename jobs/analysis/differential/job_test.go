@@ -94,6 +94,25 @@ func TestFindsAPlantedChange(t *testing.T) {
 	}
 }
 
+// With two couples among 24 samples, the lone ones share a block of the model.
+func TestBoxesShowEverySampleWhereFewArePaired(t *testing.T) {
+	o, sheet := simulated(t, 1, 24, falls), "sample\tgroup\tpatient\n"
+	for s := range 24 {
+		patient := s
+		if s < 4 {
+			patient = s / 2
+		}
+		sheet += fmt.Sprintf("s%03d\t%s\tp%d\n", s, []string{"control", "case"}[s%2], patient)
+	}
+	o.Cohort.Samples = testkit.WriteFile(t, "samples.tsv", sheet)
+	boxes := run(t, o).Page.Figures[2].Parts[0].Series
+	controls, cases := seq.SpanOf(boxes[0].Y), seq.SpanOf(boxes[1].Y)
+	joined := seq.Where(cases.Count, func(i int) bool { return !math.IsNaN(boxes[0].Y[i] + boxes[1].Y[i]) })
+	if controls.Count-controls.Missing != 12 || cases.Count-cases.Missing != 12 || len(joined) != 2 {
+		t.Errorf("want 12 samples a group and 2 pairs, got %v", boxes)
+	}
+}
+
 func TestThePreparedMatrixGivesTheSameResult(t *testing.T) {
 	o := simulated(t, 1, 12, falls)
 	first := run(t, o)

@@ -85,6 +85,9 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 func (j *Job) add(d *jobs.Draft, l *input.Loader, kind string, c *cohort.Cohort, o Options) (err error) {
 	j.Groups = contrast.GroupsOf(c.Design)
 	model, about := contrast.Model(c.Design), samples{Group: c.Group, Tracks: tracks(c)}
+	if c.Blocked {
+		about.Patients = c.Patients
+	}
 	var slopes []linear.Design
 	if o.Along != "" {
 		about.Along = c.Covariates[0].Numbers
