@@ -2,7 +2,6 @@ package literature
 
 import (
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -61,9 +60,9 @@ func (t *Table) TargetsPool(asked []string, sets [][]int) *Pool {
 	var anyAsked []bool
 	places := map[string]int{}
 	for i, list := range merged.partnerLists(func(Association) int { return 1 }) {
-		key := fmt.Sprint(len(list), list[:min(len(list), 50)])
+		key := string(list.Bytes())
 		place, seen := places[key]
-		if !seen || !slices.Equal(lists[place], list) {
+		if !seen {
 			place, places[key] = len(lists), len(lists)
 			lists, anyAsked = append(lists, list), append(anyAsked, false)
 		}
