@@ -95,7 +95,7 @@ func scoreFamilies(sets []sites.Set, adjusted *sites.Adjusted, y []float64, echo
 	}
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(math.Abs(b.Z), math.Abs(a.Z)) })
 	if len(terms) > 0 {
-		terms[0].Supported = terms[0].Q <= mostQ
+		terms[0].Supported = terms[0].Q <= stat.Significant
 	}
 	return terms
 }

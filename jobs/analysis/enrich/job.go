@@ -15,9 +15,6 @@ import (
 // Analysis is enrich.
 var Analysis = jobs.Analysis{Name: "enrich", Version: 2, New: func() jobs.Job { return new(Job) }}
 
-// mostQ is the q-value up to which a miRNA is named.
-const mostQ = 0.05
-
 // Job regresses each signature on the miRNA families.
 type Job struct {
 	Universe   jobs.Input[universe]    `json:"universe"`

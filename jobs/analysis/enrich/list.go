@@ -60,7 +60,7 @@ func listTerms(net *elasticNet, overlaps []sites.Overlap) (terms []term) {
 		if o := overlaps[family]; b != 0 {
 			terms = append(terms, term{
 				Family: family, Coefficient: b / net.sd[family], Standardised: b / net.sdY, P: o.P, Q: q[family],
-				Supported: b > 0 && q[family] <= mostQ, Targets: o.Size, Genes: o.Genes, Expected: o.Expected, Z: math.NaN(),
+				Supported: b > 0 && q[family] <= stat.Significant, Targets: o.Size, Genes: o.Genes, Expected: o.Expected, Z: math.NaN(),
 			})
 		}
 	}

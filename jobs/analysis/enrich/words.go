@@ -5,6 +5,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
 
@@ -21,7 +22,7 @@ func (o outcome) findings(explained []int) []string {
 	var findings []string
 	if len(o.fits) > 1 {
 		findings = append(findings, fmt.Sprintf("Of %s, %d can be explained, where chance would give up to %.0f: a miRNA has %s.",
-			report.Count(len(o.fits), "signature"), len(explained), mostQ*float64(len(o.fits)), rule))
+			report.Count(len(o.fits), "signature"), len(explained), stat.Significant*float64(len(o.fits)), rule))
 	}
 	for _, i := range explained[:min(shown, len(explained))] {
 		findings = append(findings, o.describe(i))

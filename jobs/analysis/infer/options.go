@@ -8,6 +8,7 @@ import (
 
 	"mirgrid/jobs/internal/cohort"
 	"mirgrid/jobs/internal/network"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/mistake"
 )
 
@@ -59,7 +60,7 @@ type Options struct {
 func Defaults() Options {
 	return Options{Cohort: cohort.Defaults(),
 		Methods: []string{"pearson", "spearman", "dcor", "clr", "mrnetb", "genie3"},
-		Trees:   1000, Consensus: borda, MinScore: network.DefaultMinScore, MaxQ: significantQ, Sign: "any", Top: 5_000_000,
+		Trees:   1000, Consensus: borda, MinScore: network.DefaultMinScore, MaxQ: stat.Significant, Sign: "any", Top: 5_000_000,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/storage"
 )
 
@@ -136,7 +137,7 @@ func (l *edgeList) tallyStage() jobs.Output[tally] {
 				if c.q <= l.MaxQ {
 					counts.Passing[scoreLevel(c.key.score())]++
 				}
-				if c.q <= min(l.MaxQ, significantQ) {
+				if c.q <= min(l.MaxQ, stat.Significant) {
 					counts.Significant++
 				}
 			})

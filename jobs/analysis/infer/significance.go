@@ -10,9 +10,6 @@ import (
 	"mirgrid/storage"
 )
 
-// significantQ is the false discovery rate up to which an edge is listed by default, and called significant.
-const significantQ = 0.05
-
 // ranksStage stores the rows of ranks.npy.
 func (j *Job) ranksStage() jobs.Output[[]byte] {
 	const valueSeconds = 6e-8

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
 
@@ -18,10 +19,10 @@ func (w *rowWriter) findings(total tally, best []edge, graph report.Network) (fi
 	add("Found %s%s.", report.Count(passing, "edge"), w.conditions())
 	switch {
 	case !w.hasQ() || total.Signed == 0:
-	case total.Significant == 0 && (passing > 0 || w.MaxQ >= significantQ):
-		add("No edge has q ≤ %g: these data do not tell a network from noise.", significantQ)
-	case w.MaxQ > significantQ:
-		add("Of these, %s (%.0f%%) have q ≤ %g.", report.Comma(total.Significant), 100*float64(total.Significant)/float64(passing), significantQ)
+	case total.Significant == 0 && (passing > 0 || w.MaxQ >= stat.Significant):
+		add("No edge has q ≤ %g: these data do not tell a network from noise.", stat.Significant)
+	case w.MaxQ > stat.Significant:
+		add("Of these, %s (%.0f%%) have q ≤ %g.", report.Comma(total.Significant), 100*float64(total.Significant)/float64(passing), stat.Significant)
 	}
 	if len(graph.Edges) > 0 {
 		e, link := graph.Edges[0], "–"

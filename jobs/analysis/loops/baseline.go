@@ -125,14 +125,12 @@ func (o *outcome) baselines(nulls []shuffle) (all []baseline) {
 			return
 		}
 		against := func(shuffled string, null func(shuffle) agreement) baseline {
-			b, reached := baseline{name: name, claim: claim, shuffled: shuffled, observed: 100 * float64(count(observed)) / float64(total)}, 0
-			for _, s := range nulls {
-				if b.expected += 100 * float64(count(null(s))) / float64(total*len(nulls)); count(null(s)) >= count(observed) {
-					reached++
-				}
+			percent := func(a agreement) float64 { return 100 * float64(count(a)) / float64(total) }
+			percents := make([]float64, len(nulls))
+			for i, s := range nulls {
+				percents[i] = percent(null(s))
 			}
-			b.p = float64(1+reached) / float64(1+len(nulls))
-			return b
+			return baseline{name, claim, shuffled, percent(observed), seq.Mean(percents), stat.PermutationP(percent(observed), percents)}
 		}
 		mirnas, genes := against("miRNAs", func(s shuffle) agreement { return s.MiRNAs }), against("genes", func(s shuffle) agreement { return s.Genes })
 		if genes.p > mirnas.p {
@@ -146,10 +144,9 @@ func (o *outcome) baselines(nulls []shuffle) (all []baseline) {
 }
 
 func baselineFindings(baselines []baseline) (findings []string) {
-	const significant = 0.05
 	for _, b := range baselines {
 		verdict := "no more than chance gives"
-		if b.p <= significant {
+		if b.p <= stat.Significant {
 			verdict = "more than chance gives"
 		}
 		findings = append(findings, fmt.Sprintf("%.1f%% %s, which is %s (%.1f%% with the directions shuffled, p = %.2g).", b.observed, b.claim, verdict, b.expected, b.p))

@@ -6,6 +6,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/knowledge/literature"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
 
@@ -28,7 +29,7 @@ func (c chance) judgeLeader(disease string) string {
 	term, _ := slices.BinarySearch(c.diseases, disease)
 	leads, p := c.papers.Leading(term)
 	verdict := "leads by more than chance"
-	if p > literature.Significant {
+	if p > stat.Significant {
 		verdict = "leads by no more than chance"
 	}
 	return fmt.Sprintf("%s %s (p = %.2g): it has %.1f%% of these miRNAs' papers, against %.1f%% for random miRNAs that are as much studied, and leads in %.0f%% of such sets.",

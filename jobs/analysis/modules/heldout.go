@@ -30,7 +30,7 @@ type heldOut struct {
 
 func (h heldOut) gain() float64 { return difference(h.Accuracy, h.Majority) }
 
-func (h heldOut) p() float64 { return math.Erfc(h.Z/math.Sqrt2) / 2 }
+func (h heldOut) p() float64 { return stat.NormalTail(h.Z) }
 
 // half is a cohort of its own. It is adjusted and scaled by itself, and so tells nothing of the other.
 type half struct {

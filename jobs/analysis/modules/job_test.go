@@ -13,6 +13,7 @@ import (
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/report"
 	"mirgrid/jobs/testkit"
@@ -112,10 +113,10 @@ func TestEveryMethodFindsAPlantedModule(t *testing.T) {
 				t.Errorf("%s: %v in a module of %d genes", method, row, size)
 			}
 		}
-		if int(best.Float("edges")) != size*(size-1)/2 || best.Float("q") > significant && size > 2 {
+		if int(best.Float("edges")) != size*(size-1)/2 || best.Float("q") > stat.Significant && size > 2 {
 			t.Errorf("%s: the module is a clique, but %v", method, best)
 		}
-		if noise := outcome.Table("mirnas.tsv")[1]; best.Float("held_out_q") > 1e-6 || best.Float("held_out_gain") < 0.1 || noise.Float("held_out_q") <= significant {
+		if noise := outcome.Table("mirnas.tsv")[1]; best.Float("held_out_q") > 1e-6 || best.Float("held_out_gain") < 0.1 || noise.Float("held_out_q") <= stat.Significant {
 			t.Errorf("%s: in held-out samples, %v and %v", method, best, noise)
 		}
 		if rows := outcome.Table("methods.tsv"); len(rows) != 3 || rows[0]["method"] != method || rows[2]["supported"] != "1" {
@@ -125,7 +126,7 @@ func TestEveryMethodFindsAPlantedModule(t *testing.T) {
 		if edges := seq.CountFunc(outcome.Page.Networks[1].Edges, inModule); edges != int(best.Float("edges")) {
 			t.Errorf("%s: the protein network has %d edges in the module %v", method, edges, best)
 		}
-		if set := outcome.Table("gene-sets.tsv")[0]; set["set"] != "planted" || set["size"] != "4" || set.Float("q") > significant {
+		if set := outcome.Table("gene-sets.tsv")[0]; set["set"] != "planted" || set["size"] != "4" || set.Float("q") > stat.Significant {
 			t.Errorf("%s: the best gene set is %v", method, set)
 		}
 	}

@@ -11,10 +11,6 @@ import (
 	"mirgrid/jobs/internal/stat"
 )
 
-// significant is the q up to which a test counts as a finding, and the p up to
-// which a gene set is listed.
-const significant = 0.05
-
 // tested is one method's modules, with the tests of them.
 //
 // Genes that are chosen for noise still move together, so they share pathways and
@@ -63,7 +59,7 @@ func (t tested) each(value func(mirna int) float64) []float64 {
 }
 
 // supported says whether a module follows its miRNA in held-out samples.
-func (t tested) supported(mirna int) bool { return t.heldQ[mirna] <= significant }
+func (t tested) supported(mirna int) bool { return t.heldQ[mirna] <= stat.Significant }
 
 func (t *tested) testCohesion(ppi interactome) {
 	for _, m := range t.modules {
@@ -81,7 +77,7 @@ func (t *tested) testSets(index *stat.SetIndex, sets knowledge.Sets, genes int) 
 			moduleSizes = append(moduleSizes, m.size())
 		}
 		for _, overlap := range index.Test(m.genes()) {
-			if overlap.Q = 1; overlap.P <= significant {
+			if overlap.Q = 1; overlap.P <= stat.Significant {
 				t.sets = append(t.sets, setInModule{i, overlap})
 			}
 		}
@@ -113,7 +109,7 @@ func (t tested) summarise() summary {
 	count := func(test func(mirna int) bool) int { return len(seq.Where(len(t.modules), test)) }
 	enriched := map[int]bool{}
 	for _, s := range t.sets {
-		if s.Q <= significant {
+		if s.Q <= stat.Significant {
 			enriched[s.mirna] = true
 		}
 	}
@@ -124,7 +120,7 @@ func (t tested) summarise() summary {
 		heldMajority: seq.Mean(t.each(func(i int) float64 { return t.heldOut[i].Majority })),
 		supported:    count(t.supported),
 		gaining:      count(func(i int) bool { return t.supported(i) && t.heldOut[i].gain() > 0 }),
-		cohesive:     seq.CountFunc(t.cohesionQ, func(q float64) bool { return q <= significant }),
+		cohesive:     seq.CountFunc(t.cohesionQ, func(q float64) bool { return q <= stat.Significant }),
 		enriched:     len(enriched),
 	}
 }

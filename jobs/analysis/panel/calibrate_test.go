@@ -42,7 +42,7 @@ func TestCalibrateAccuracy(t *testing.T) {
 		o.Group, o.Cohort.Samples = "half", shuffledSheet(t, o.Cohort.Samples, stat.Stream(1, run), "age")
 		m := measure(t, o)
 		accuracies = append(accuracies, m.Float("accuracy"))
-		return m.Float("permutation_p") <= significant
+		return m.Float("permutation_p") <= stat.Significant
 	})
 	testkit.Figure(t, "panel", "The same: median accuracy", fmt.Sprintf("%.1f%%", 100*stat.Median(accuracies)))
 
@@ -51,7 +51,7 @@ func TestCalibrateAccuracy(t *testing.T) {
 	m := measure(t, o)
 	testkit.Figure(t, "panel", "Power: prostate tumours against normals", fmt.Sprintf("%.1f%%, p = %s; random panels %.1f%%",
 		100*m.Float("accuracy"), m["permutation_p"], 100*m.Float("random_panel_accuracy")))
-	if m.Float("permutation_p") > significant {
+	if m.Float("permutation_p") > stat.Significant {
 		t.Errorf("measures %v", m)
 	}
 }

@@ -43,7 +43,7 @@ func (c classification) addTo(o *outcome) {
 	o.measures.Add("random_panel_p", randomP)
 	o.AddTable(c.table())
 
-	works, verdict := shuffledP <= significant && accuracy > majority, "does not tell"
+	works, verdict := shuffledP <= stat.Significant && accuracy > majority, "does not tell"
 	if works {
 		verdict = "tells"
 	}
@@ -52,7 +52,7 @@ func (c classification) addTo(o *outcome) {
 			"(permutation p = %.2g) and %.1f%% for always answering %q.", verdict, c.Column, c.Cohort.adjustment(),
 		100*accuracy, c.describeSamples(), 100*seq.Mean(c.shuffled), shuffledP, 100*majority, c.Classes[largest]))
 	if c.random != nil {
-		if verdict = "no better than"; works && randomP <= significant {
+		if verdict = "no better than"; works && randomP <= stat.Significant {
 			verdict = "better than"
 		}
 		o.Page.Findings = append(o.Page.Findings, fmt.Sprintf("It does %s random panels of %s, which reach %.1f%% on average (p = %.2g).",

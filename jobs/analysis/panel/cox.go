@@ -21,7 +21,7 @@ import (
 type hazard struct{ Log, Error, SD float64 }
 
 // p is that of Wald's test.
-func (h hazard) p() float64 { return math.Erfc(math.Abs(h.Log/h.Error) / math.Sqrt2) }
+func (h hazard) p() float64 { return stat.TwoSidedZ(h.Log / h.Error) }
 
 // ratio returns the hazard ratio with its 95% confidence interval.
 func (h hazard) ratio() (hr, low, high float64) {

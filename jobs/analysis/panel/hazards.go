@@ -96,7 +96,7 @@ func (s survival) addHazards(o *outcome) {
 	for rank, k := range stat.Order(p) {
 		h, name := s.miRNAs[tested[k]], s.Cohort.MiRNAs[tested[k]]
 		hr, low, high := h.ratio()
-		if table.Add(name, hr, low, high, p[k], q[k], math.Exp(h.Log*h.SD)); q[k] <= significant {
+		if table.Add(name, hr, low, high, p[k], q[k], math.Exp(h.Log*h.SD)); q[k] <= stat.Significant {
 			found = append(found, fmt.Sprintf("%s (hazard ratio %.3g for each doubling, q = %.2g)", name, hr, q[k]))
 		}
 		if rank < 30 {
@@ -131,7 +131,7 @@ func (s survival) addJointModel(o *outcome) string {
 	if joint.Rank > base.Rank {
 		chiSquare = max(0, 2*(joint.LogLikelihood-base.LogLikelihood))
 		p = distuv.ChiSquared{K: float64(joint.Rank - base.Rank)}.Survival(chiSquare)
-		if sentence = "Together they do not predict it significantly"; p <= significant {
+		if sentence = "Together they do not predict it significantly"; p <= stat.Significant {
 			sentence = "Together they predict it"
 		}
 		sentence += fmt.Sprintf(" (likelihood-ratio p = %.2g).", p)

@@ -73,7 +73,4 @@ func (j *Job) newOutcome() *outcome {
 	return o
 }
 
-// significant is the p or q up to which a test counts as a finding.
-const significant = 0.05
-
 func memory(miRNAs, samples int) int64 { return 32<<20 + 100*int64(miRNAs)*int64(samples) }

@@ -14,6 +14,7 @@ import (
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/testkit"
 )
@@ -157,7 +158,7 @@ func TestRandomLabelsOfTwinSamplesGiveChance(t *testing.T) {
 	accuracy, fired := 0.0, 0
 	for seed := range uint64(runs) {
 		m := measure(t, twins(t, seed))
-		if accuracy += m.Float("accuracy") / runs; m.Float("permutation_p") <= significant {
+		if accuracy += m.Float("accuracy") / runs; m.Float("permutation_p") <= stat.Significant {
 			fired++
 		}
 	}

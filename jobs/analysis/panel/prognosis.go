@@ -125,7 +125,7 @@ func (s survival) verdict(test logRankTest) string {
 		return fmt.Sprintf("There are too few events to compare them%s (unadjusted %s).", s.Cohort.adjustment(), evidence)
 	}
 	verdict := "Their survival does not differ significantly"
-	if p <= significant {
+	if p <= stat.Significant {
 		if verdict = "Cluster 1 fares worse"; secondIsWorse {
 			verdict = "Cluster 2 fares worse"
 		}

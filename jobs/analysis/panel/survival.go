@@ -60,7 +60,7 @@ func (t lifeTable) logRank() (test logRankTest) {
 	if excess := test.observed[0] - test.expected[0]; variance > 0 {
 		test.chiSquare = excess * excess / variance
 	}
-	test.p = math.Erfc(math.Sqrt(test.chiSquare / 2))
+	test.p = stat.TwoSidedZ(math.Sqrt(test.chiSquare))
 	return test
 }
 

@@ -61,7 +61,7 @@ func overlapFires(out testkit.Outcome) bool {
 
 func setsFire(out testkit.Outcome) bool {
 	return slices.ContainsFunc(out.Table("gene-sets.tsv"), func(row testkit.Row) bool {
-		return min(row.Float("q_real"), row.Float("q_predicted")) <= significant
+		return min(row.Float("q_real"), row.Float("q_predicted")) <= stat.Significant
 	})
 }
 

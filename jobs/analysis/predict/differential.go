@@ -13,9 +13,6 @@ import (
 	"mirgrid/jobs/report"
 )
 
-// significant is the p or q up to which a test counts as a finding.
-const significant = 0.05
-
 // differential is a finished comparison, over the genes that have both real and
 // predicted values. With no mRNA measured, it has only the predicted side.
 type differential struct {
@@ -109,7 +106,7 @@ func (d *differential) addOverlap(result *jobs.Result) {
 
 	both, chance, p := d.overlap(slices.Index(sizes, d.TopGenes))
 	verdict := "That is no more than chance"
-	if p <= significant {
+	if p <= stat.Significant {
 		verdict = "That is more than chance"
 	}
 	result.Page.Findings = append(result.Page.Findings, fmt.Sprintf(
@@ -163,7 +160,7 @@ func (d *differential) addGeneSets(result *jobs.Result) {
 			overlap, pReal, qReal = len(a.Genes), a.P, a.Q
 		}
 		table.Add(d.Sets.Names[set], len(d.Sets.Members[set]), overlap, pReal, qReal, len(p.Genes), p.P, p.Q)
-		enriched[[2]bool{a.Q <= significant, p.Q <= significant}]++
+		enriched[[2]bool{a.Q <= stat.Significant, p.Q <= stat.Significant}]++
 	}
 	result.AddTable(table)
 

@@ -138,7 +138,7 @@ func (o *outcome) addAccuracy(result *jobs.Result) {
 	rmse, baseline := o.overallErrors()
 	p := gainP(o.gains, o.study.Patients)
 	verdict := fmt.Sprintf("Over all genes the model does not beat the mean by more than chance (p = %.2g)", p)
-	if p <= significant {
+	if p <= stat.Significant {
 		verdict = fmt.Sprintf("The model explains %.1f%% of the variance (p = %.2g)", explainedPercent(rmse, baseline), max(p, 1e-300))
 	}
 	result.Page.Methods += " The model's squared errors, summed over the genes, were compared with the mean's by a one-sided paired t-test over the patients."

@@ -31,7 +31,7 @@ func (j *cohortJob) result(c cohorts, verdicts []verdict) (result jobs.Result) {
 	}
 	// Being an edge in one network already favours a difference, so every ranked pair counts as tested in each.
 	q := stat.BenjaminiHochbergAmong(p, j.Pairs*len(j.Names))
-	specific := rivals[:seq.CountFunc(q, func(q float64) bool { return q <= mostQ })]
+	specific := rivals[:seq.CountFunc(q, func(q float64) bool { return q <= stat.Significant })]
 
 	result.Page = report.Page{
 		Title: "Shared and particular edges", Findings: j.findings(c, shared, specific), Methods: j.methods(c), Figures: []report.Figure{j.figure(shared, specific)},
@@ -118,11 +118,11 @@ func (j *cohortJob) findings(c cohorts, shared, specific []verdict) []string {
 	for k, network := range j.Names {
 		if own := ownedBy(specific, k); len(own) > 0 {
 			findings = append(findings, fmt.Sprintf("%s has %s whose ρ differs from that in every other network (q ≤ %v), led by %s (ρ = %.2f).",
-				network, report.Count(len(own), "edge"), mostQ, name(own[0]), own[0].Rho[k]))
+				network, report.Count(len(own), "edge"), stat.Significant, name(own[0]), own[0].Rho[k]))
 		}
 	}
 	if len(specific) == 0 {
-		findings = append(findings, fmt.Sprintf("No edge differs between the networks by more than chance would give (q ≤ %v).", mostQ))
+		findings = append(findings, fmt.Sprintf("No edge differs between the networks by more than chance would give (q ≤ %v).", stat.Significant))
 	}
 	return findings
 }
@@ -145,5 +145,5 @@ func (j *cohortJob) methods(c cohorts) string {
 	return fmt.Sprintf("The networks of %s were compared on the %s that all had. An edge was shared if every network had it, with the same sign of Spearman's ρ. "+
 		"It was particular to a network that had it if its ρ there was stronger than, or opposite to, that in each other one, by a test on Fisher's z "+
 		"(Bonett and Wright 2000). The largest of those p-values was adjusted by Benjamini and Hochberg's method among all %s, at a rate of %v.",
-		strings.Join(sizes, ", "), report.Count(len(c.Features), "feature"), report.Count(j.Pairs, "ranked pair"), mostQ)
+		strings.Join(sizes, ", "), report.Count(len(c.Features), "feature"), report.Count(j.Pairs, "ranked pair"), stat.Significant)
 }

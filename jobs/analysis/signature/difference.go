@@ -8,12 +8,10 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/internal/stat/measure"
 	"mirgrid/storage"
 )
-
-// mostQ is the false discovery rate of the edges that are called particular.
-const mostQ = 0.05
 
 // verdict is a pair that every network has, or that may be particular to one.
 type verdict struct {
@@ -95,7 +93,7 @@ func (c cohorts) judge(ranks []*measure.Ranks, pair int) (found []verdict) {
 				p = max(p, difference(rho[owner], samples[owner], rho[other], samples[other]))
 			}
 		}
-		if p <= mostQ {
+		if p <= stat.Significant {
 			found = append(found, verdict{Pair: pair, Owner: owner, P: p, Rho: seq.Convert[float32](rho)})
 		}
 	}
@@ -110,5 +108,5 @@ func difference(rhoA, samplesA, rhoB, samplesB float64) float64 {
 	}
 	z := func(rho float64) float64 { return math.Atanh(max(-0.999999, min(rho, 0.999999))) }
 	variance := (1+rhoA*rhoA/2)/(samplesA-3) + (1+rhoB*rhoB/2)/(samplesB-3)
-	return math.Erfc(math.Abs(z(rhoA)-z(rhoB)) / math.Sqrt(2*variance))
+	return stat.TwoSidedZ((z(rhoA) - z(rhoB)) / math.Sqrt(variance))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"mirgrid/jobs/internal/network"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 )
@@ -34,7 +35,7 @@ func (j *classJob) describe(s signature) string {
 	switch {
 	case len(s.diseases) == 1:
 		return fmt.Sprintf("The class %s has one disease, so its signature is just that disease's network, of %s.", s.class, size)
-	case p > 0.05/float64(len(j.Classes)):
+	case p > stat.Significant/float64(len(j.Classes)):
 		return fmt.Sprintf("The diseases of %s share no more than chance would give: %s, where %s.", s.class, size, baseline)
 	}
 	finding := fmt.Sprintf("The signature of %s has %s, where %s.", s.class, size, baseline)

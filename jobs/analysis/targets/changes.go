@@ -7,6 +7,7 @@ import (
 
 	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/internal/stat/sites"
 	"mirgrid/jobs/report"
 )
@@ -16,7 +17,7 @@ type changes struct{ mirna, mrna contrast.Result }
 
 // opposed reports whether a miRNA and a gene both changed, in opposite directions.
 func (c *changes) opposed(mirna, gene int) bool {
-	return c.mirna.FDR[mirna] <= mostQ && c.mrna.FDR[gene] <= mostQ && c.mirna.T[mirna]*c.mrna.T[gene] < 0
+	return c.mirna.FDR[mirna] <= stat.Significant && c.mrna.FDR[gene] <= stat.Significant && c.mirna.T[mirna]*c.mrna.T[gene] < 0
 }
 
 // putOpposedFirst adds the sizes of both fold changes to the opposed pairs' scores, and lifts them above all others.
@@ -51,10 +52,10 @@ type changed struct {
 
 // changed returns the changed miRNAs that have a target, the most changed first.
 func (c *changes) changed(targets []sites.Set, load sites.Load) []changed {
-	mirnas := seq.Where(len(targets), func(mirna int) bool { return c.mirna.FDR[mirna] <= mostQ && len(targets[mirna].Genes) > 0 })
+	mirnas := seq.Where(len(targets), func(mirna int) bool { return c.mirna.FDR[mirna] <= stat.Significant && len(targets[mirna].Genes) > 0 })
 	index := sites.NewIndex(load, seq.Pick(targets, mirnas))
 	moved := func(direction float64) []sites.Overlap {
-		return index.Test(seq.Where(len(c.mrna.T), func(gene int) bool { return c.mrna.FDR[gene] <= mostQ && direction*c.mrna.T[gene] > 0 }))
+		return index.Test(seq.Where(len(c.mrna.T), func(gene int) bool { return c.mrna.FDR[gene] <= stat.Significant && direction*c.mrna.T[gene] > 0 }))
 	}
 	overlaps := moved(+1)
 	for i, fell := range moved(-1) {

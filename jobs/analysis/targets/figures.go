@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
 
@@ -20,7 +21,7 @@ func (o *outcome) figures() []report.Figure {
 		m := o.changes.mirna
 		changed := make([]bool, len(m.FDR))
 		for i, fdr := range m.FDR {
-			changed[i] = fdr <= mostQ
+			changed[i] = fdr <= stat.Significant
 		}
 		figures = append(figures, report.Volcano("miRNAs: "+o.job.Changes.Groups.Case+" against "+o.job.Changes.Groups.Control, m.Features, m.LogFC, m.P, changed))
 	}
@@ -33,7 +34,7 @@ func (o *outcome) regulatorBars() report.Figure {
 	names := seq.Pick(o.MiRNAs.Features, shown)
 	var z report.Series
 	for i, mirna := range shown {
-		if z.Y = append(z.Y, o.regulators[mirna].Z); o.q[mirna] <= mostQ {
+		if z.Y = append(z.Y, o.regulators[mirna].Z); o.q[mirna] <= stat.Significant {
 			names[i] = "* " + names[i]
 		}
 	}

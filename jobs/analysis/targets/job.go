@@ -21,9 +21,6 @@ import (
 // Analysis is targets.
 var Analysis = jobs.Analysis{Name: "targets", Version: 1, New: func() jobs.Job { return new(Job) }}
 
-// mostQ is the false discovery rate up to which anything is named.
-const mostQ = 0.05
-
 // Job tests each miRNA of a cohort against its targets.
 type Job struct {
 	Study      jobs.Input[study]          `json:"study"`

@@ -33,7 +33,7 @@ func run(t *testing.T, l input.Loader, o Options) testkit.Outcome {
 // called returns the miRNAs of a table's rows with q ≤ 0.05.
 func called(out testkit.Outcome, table string) (mirnas []string) {
 	for _, row := range out.Table(table) {
-		if row.Float("q") <= mostQ {
+		if row.Float("q") <= stat.Significant {
 			mirnas = append(mirnas, row["mirna"])
 		}
 	}
@@ -209,7 +209,7 @@ func TestNamesOnlyThePathwayThatHoldsTheTargets(t *testing.T) {
 	o.GeneSets = []string{testkit.WriteFile(t, "sets.gmt", set("TARGETS", s.targets[3][:25])+set("FOLLOWERS", followers)+set("LOADED", seq.Places(geneCount)[500:]))}
 	var found []string
 	for _, row := range run(t, input.Loader{}, o).Table("pathways.tsv") {
-		if row.Float("q") <= mostQ {
+		if row.Float("q") <= stat.Significant {
 			found = append(found, row["mirna"]+" "+row["id"])
 		}
 	}

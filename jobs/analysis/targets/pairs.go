@@ -55,7 +55,7 @@ func (o *outcome) rankPairs(targets []sites.Set) []pair {
 
 // isSupported reports whether the cohort bears a pair out.
 func (o *outcome) isSupported(p pair) bool {
-	return p.q <= mostQ || o.changes != nil && o.changes.opposed(p.mirna, p.gene)
+	return p.q <= stat.Significant || o.changes != nil && o.changes.opposed(p.mirna, p.gene)
 }
 
 func (o *outcome) pairTable() *report.Table {

@@ -45,7 +45,7 @@ func (j *Job) pathwayStage(regulators jobs.Output[[]regulator]) jobs.Output[[][]
 		}
 		ranks, err := s.ranks(ctx)
 		return func(mirna int) []pathway {
-			if !(q[mirna] <= mostQ) {
+			if !(q[mirna] <= stat.Significant) {
 				return nil
 			}
 			rho := make([]float64, genes)
@@ -86,7 +86,7 @@ func rankPathways(byMiRNA [][]pathway) (ranked []rankedPathway) {
 	for i, q := range stat.BenjaminiHochberg(p) {
 		ranked[i].q = q
 	}
-	ranked = slices.DeleteFunc(ranked, func(r rankedPathway) bool { return r.P > mostQ })
+	ranked = slices.DeleteFunc(ranked, func(r rankedPathway) bool { return r.P > stat.Significant })
 	slices.SortStableFunc(ranked, func(a, b rankedPathway) int { return cmp.Compare(a.P, b.P) })
 	return ranked
 }

@@ -9,6 +9,7 @@ import (
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
 )
 
@@ -59,7 +60,7 @@ func (j *Job) gather(ctx context.Context, r *jobs.Reader, s stages) (*outcome, e
 
 // named returns the regulators with q ≤ 0.05, the best first.
 func (o *outcome) named() []int {
-	return o.tested[:seq.CountFunc(o.q, func(q float64) bool { return q <= mostQ })]
+	return o.tested[:seq.CountFunc(o.q, func(q float64) bool { return q <= stat.Significant })]
 }
 
 func (o *outcome) result() (result jobs.Result) {

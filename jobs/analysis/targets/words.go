@@ -8,6 +8,7 @@ import (
 
 	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/internal/stat/sites"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
@@ -45,7 +46,7 @@ func (o *outcome) regulatorFinding() string {
 
 func (o *outcome) changeFindings() []string {
 	groups := o.job.Changes.Groups
-	beyondChance := seq.CountFunc(o.changed, func(c changed) bool { return c.q <= mostQ })
+	beyondChance := seq.CountFunc(o.changed, func(c changed) bool { return c.q <= stat.Significant })
 	if len(o.changed) == 0 {
 		return []string{fmt.Sprintf("No miRNA with a target differs between %s and %s at a false discovery rate of 0.05.", groups.Case, groups.Control)}
 	}
@@ -79,14 +80,14 @@ func (o *outcome) pairFinding() string {
 	if o.changes != nil {
 		best = "The best leads, counting also the pairs that changed in opposite ways"
 	}
-	significant := seq.CountFunc(o.pairs, func(p pair) bool { return p.q <= mostQ })
+	significant := seq.CountFunc(o.pairs, func(p pair) bool { return p.q <= stat.Significant })
 	return fmt.Sprintf("Of %s, the correlation supports %s (q ≤ 0.05). %s: %s.", pairs, report.Comma(significant), best, english.WordSeries(leading, "and"))
 }
 
 func (o *outcome) pathwayFinding() string {
 	var found []string
 	for _, p := range o.pathways {
-		if p.q <= mostQ {
+		if p.q <= stat.Significant {
 			found = append(found, o.MiRNAs.Features[p.mirna]+" in "+o.geneSets.Names[p.Set])
 		}
 	}

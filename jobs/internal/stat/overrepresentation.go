@@ -54,15 +54,15 @@ func (s *SetIndex) Test(list []int) []Overlap {
 		}
 	}
 	var overlaps []Overlap
-	p := slices.Repeat([]float64{1}, s.tested)
+	var p []float64
 	for set, genes := range shared {
 		if len(genes) > 0 {
 			tail := HypergeometricTail(len(genes), s.sizes[set], len(list), len(s.setsOf))
-			p[len(overlaps)] = tail
+			p = append(p, tail)
 			overlaps = append(overlaps, Overlap{Set: set, Size: s.sizes[set], Genes: genes, P: tail})
 		}
 	}
-	for i, q := range BenjaminiHochberg(p)[:len(overlaps)] {
+	for i, q := range BenjaminiHochbergAmong(p, s.tested) {
 		overlaps[i].Q = q
 	}
 	slices.SortStableFunc(overlaps, func(a, b Overlap) int { return cmp.Compare(a.P, b.P) })

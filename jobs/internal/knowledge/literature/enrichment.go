@@ -6,12 +6,10 @@ import (
 	"slices"
 
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/record"
 	"mirgrid/jobs/report"
 )
-
-// Significant is the q-value, or the p-value of a single test, at which a summary speaks of a finding.
-const Significant = 0.05
 
 // Enrichment is how a set of miRNAs scores beside the random sets. The slices are by term.
 type Enrichment struct {
@@ -41,23 +39,22 @@ func (e *Enrichment) Order() []int {
 // Leading judges the term with the greatest count. It returns the share of random sets
 // that it leads too, and of those whose own leader is as far above its usual share.
 func (e *Enrichment) Leading(term int) (leads, p float64) {
-	beyond := seq.CountFunc(e.leaderExcesses, func(excess float64) bool { return excess >= e.excess[term] })
-	return float64(seq.Count(e.leaders, term)) / float64(e.Random), float64(beyond+1) / float64(e.Random+1)
+	return float64(seq.Count(e.leaders, term)) / float64(e.Random), stat.PermutationP(e.excess[term], e.leaderExcesses)
 }
 
 // Finding names the enriched terms. what is their noun, and of says what a count is of.
 func (e *Enrichment) Finding(terms []string, what, of string) string {
 	var enriched []string
 	for _, term := range e.Order() {
-		if e.Q[term] <= Significant {
+		if e.Q[term] <= stat.Significant {
 			enriched = append(enriched, fmt.Sprintf("%s (%s, where chance gives %.1f)", terms[term], report.Count(int(e.Counts[term]), of), e.Expected(term)))
 		}
 	}
 	if enriched == nil {
-		return fmt.Sprintf("Beside random miRNAs that are as much studied, these are enriched for no %s (q ≤ %g).", what, Significant)
+		return fmt.Sprintf("Beside random miRNAs that are as much studied, these are enriched for no %s (q ≤ %g).", what, stat.Significant)
 	}
 	return fmt.Sprintf("Beside random miRNAs that are as much studied, these are enriched for %s (q ≤ %g): %s.",
-		report.Count(len(enriched), what), Significant, record.AndMore(enriched, 3, "; "))
+		report.Count(len(enriched), what), stat.Significant, record.AndMore(enriched, 3, "; "))
 }
 
 // Bars draws the most enriched terms beside chance.
@@ -68,12 +65,12 @@ func (e *Enrichment) Bars(terms []string, title, label string) report.Figure {
 	significant := 0
 	for _, term := range order {
 		observed.Y, expected.Y = append(observed.Y, float64(e.Counts[term])), append(expected.Y, e.Expected(term))
-		if e.Q[term] <= Significant {
+		if e.Q[term] <= stat.Significant {
 			significant++
 		}
 	}
 	figure := report.Bars(title, label, seq.Pick(terms, order), observed, expected)
-	figure.Caption = fmt.Sprintf("The most enriched come first, and %d of these %d have q ≤ %g.", significant, len(order), Significant)
+	figure.Caption = fmt.Sprintf("The most enriched come first, and %d of these %d have q ≤ %g.", significant, len(order), stat.Significant)
 	figure.Lead = significant > 0
 	return figure
 }

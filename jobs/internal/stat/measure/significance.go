@@ -1,6 +1,10 @@
 package measure
 
-import "math"
+import (
+	"math"
+
+	"mirgrid/jobs/internal/stat"
+)
 
 // SpearmanTest is the test of ρ against the random orders of the samples.
 type SpearmanTest struct {
@@ -44,4 +48,4 @@ const levelsPerUnit = 1024
 func levelOf(z float64) Level { return Level(min(math.Round(z*levelsPerUnit), math.MaxUint16)) }
 
 // P returns the level's two-sided p-value.
-func (l Level) P() float64 { return math.Erfc(float64(l) / levelsPerUnit / math.Sqrt2) }
+func (l Level) P() float64 { return stat.TwoSidedZ(float64(l) / levelsPerUnit) }
