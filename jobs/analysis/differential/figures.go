@@ -119,10 +119,7 @@ func (j *Job) components(ctx context.Context, v view, features []int, groups []s
 
 // heatMap clusters some features and the samples. Of very many samples it takes an even selection.
 func (v view) heatMap(ctx context.Context, features []int, groups []string) report.Figure {
-	shown := make([]int, min(heatSamples, len(groups)))
-	for i := range shown {
-		shown[i] = i * len(groups) / len(shown)
-	}
+	shown := seq.Spread(len(groups), heatSamples)
 	var cells [][]float64
 	for _, row := range seq.Pick(v.study.Rows(), features) {
 		cells = append(cells, stat.Standardised(seq.Pick(row, shown)))

@@ -5,7 +5,6 @@ package enrich
 
 import (
 	"context"
-	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/knowledge"
@@ -109,11 +108,11 @@ func (j *Job) Plan() jobs.Output[jobs.Result] {
 		if err != nil {
 			return jobs.Result{}, err
 		}
-		all, err := fits.ReadAll(ctx, r)
+		all, err := jobs.Concat(ctx, r, fits)
 		if err != nil {
 			return jobs.Result{}, err
 		}
-		return outcome{j, u, signatures, slices.Concat(all...)}.result(), nil
+		return outcome{j, u, signatures, all}.result(), nil
 	})
 }
 

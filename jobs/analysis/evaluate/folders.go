@@ -47,34 +47,22 @@ func readRankings(l *input.Loader, o Options) (*rankings, error) {
 	return networkRankings(l, dir)
 }
 
-// readOwn reads columns of a result's table. The user's --column and --decimal are not meant for it.
-func readOwn(l *input.Loader, path string, columns ...input.Column) (*input.Table, error) {
-	own := input.Loader{Decimal: "point"}
-	table, err := input.ReadTable(&own, path, columns...)
-	l.AddFiles(own.Files...)
-	return table, err
-}
-
 // readResult reads a result's table as edges between its first two columns, with the others as numbers.
 func readResult(l *input.Loader, path, source, target string, numbers ...string) (edgeTable, error) {
 	columns := []input.Column{{Role: source}, {Role: target}}
 	for _, name := range numbers {
 		columns = append(columns, input.Column{Role: name, Optional: true})
 	}
-	table, err := readOwn(l, path, columns...)
+	table, err := network.ReadTable(l, path, columns...)
 	if err != nil {
 		return edgeTable{}, err
 	}
-	list := &input.EdgeList{Path: path, Columns: numbers}
+	var sources, targets []string
 	for _, row := range table.Rows {
-		list.Nodes = append(list.Nodes, row[:2]...)
+		sources, targets = append(sources, row[0]), append(targets, row[1])
 	}
-	list.Nodes = seq.Distinct(list.Nodes)
-	for _, row := range table.Rows {
-		from, _ := slices.BinarySearch(list.Nodes, row[0])
-		to, _ := slices.BinarySearch(list.Nodes, row[1])
-		list.Source, list.Target = append(list.Source, int32(from)), append(list.Target, int32(to))
-	}
+	list := &input.EdgeList{Path: path, Columns: numbers, Nodes: seq.Distinct(slices.Concat(sources, targets))}
+	list.Source, list.Target = seq.Convert[int32](seq.Locate(list.Nodes, sources)), seq.Convert[int32](seq.Locate(list.Nodes, targets))
 	for _, name := range numbers {
 		values, err := table.Numbers(name)
 		if err != nil {
@@ -110,7 +98,7 @@ func enrichmentRankings(l *input.Loader, dir string) (*rankings, error) {
 	if err != nil {
 		return nil, err
 	}
-	signatures, err := readOwn(l, filepath.Join(dir, signaturesFile), input.Column{Role: "signature"}, input.Column{Role: "description", Optional: true})
+	signatures, err := network.ReadTable(l, filepath.Join(dir, signaturesFile), input.Column{Role: "signature"}, input.Column{Role: "description", Optional: true})
 	if err != nil {
 		return nil, err
 	}

@@ -36,17 +36,14 @@ func readFeatures(l *input.Loader, o Options) (*cohort.Cohort, features, error) 
 	if err != nil {
 		return nil, f, err
 	}
-	count := min(len(f.Names), max(backgroundFeatures, min(len(f.Sources), len(f.Targets))))
-	for i := range count {
-		f.Background = append(f.Background, i*len(f.Names)/count)
-	}
+	f.Background = seq.Spread(len(f.Names), max(backgroundFeatures, min(len(f.Sources), len(f.Targets))))
 	kept := union(f.Sources, f.Targets, f.Background)
 	if len(kept) > maxFeatures {
 		return nil, f, mistake.Errorf("%s has %s, and infer takes up to %s; give --regulators and --target-list",
 			c.Name, report.Count(len(kept), "varying feature"), report.Comma(maxFeatures))
 	}
 	c.KeepFeatures(kept)
-	return c, features{c.Features, locate(kept, f.Sources), locate(kept, f.Targets), locate(kept, f.Background)}, nil
+	return c, features{c.Features, seq.Locate(kept, f.Sources), seq.Locate(kept, f.Targets), seq.Locate(kept, f.Background)}, nil
 }
 
 // readCohort reads the matrices, and says which features can be sources and targets.
@@ -57,7 +54,7 @@ func readCohort(l *input.Loader, o Options) (*cohort.Cohort, features, error) {
 			return nil, features{}, err
 		}
 		c := cohort.Stack(l, "the matrix", mirna, mrna)
-		return c, features{Names: c.Features, Sources: locate(c.Features, mirna.Features), Targets: locate(c.Features, mrna.Features)}, nil
+		return c, features{Names: c.Features, Sources: seq.Locate(c.Features, mirna.Features), Targets: seq.Locate(c.Features, mrna.Features)}, nil
 	}
 	c, err := cohort.Read(l, o.Matrices, o.Cohort)
 	if err != nil {
@@ -101,15 +98,6 @@ func (f *features) listed(l *input.Loader, read func(*input.Loader, ...string) (
 }
 
 func union(lists ...[]int) []int { return seq.Distinct(slices.Concat(lists...)) }
-
-// locate returns where each of some values is in a sorted list that has them all.
-func locate[T int | string](all, some []T) []int {
-	places := make([]int, len(some))
-	for i, value := range some {
-		places[i], _ = slices.BinarySearch(all, value)
-	}
-	return places
-}
 
 func (f features) shape(all []float64) shape {
 	filled := floats.Count(func(value float64) bool { return value != 0 }, all)

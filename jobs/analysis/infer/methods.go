@@ -125,11 +125,11 @@ func planCLR(e *ensemble, m *method) patches {
 	return e.scoreStage(m, scoring{
 		layout: s.tiled(perPair), shared: s.matrixBytes(), needs: backgrounds,
 		build: func(ctx context.Context, r *jobs.Reader, d dataset) (scorer, error) {
-			parts, err := backgrounds.ReadAll(ctx, r)
+			inOrder, err := jobs.Concat(ctx, r, backgrounds)
 			if err != nil {
 				return nil, err
 			}
-			spearman, byFeature, inOrder := measure.Spearman(d.rows), make([]measure.Background, s.Features), slices.Concat(parts...)
+			spearman, byFeature := measure.Spearman(d.rows), make([]measure.Background, s.Features)
 			for i, feature := range d.involved() {
 				byFeature[feature] = inOrder[i]
 			}

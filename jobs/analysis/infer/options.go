@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -74,8 +75,6 @@ func (o Options) check() error {
 		return mistake.Errorf("--trees must be from 1 to %d, not %d", maxTrees, o.Trees)
 	case o.Consensus != borda && o.Consensus != rankProduct:
 		return mistake.Errorf("--consensus must be %s or %s, not %q", borda, rankProduct, o.Consensus)
-	case !(o.MinScore >= 0 && o.MinScore <= 1):
-		return mistake.Errorf("--min-score must be from 0 to 1, not %g", o.MinScore)
 	case !(o.MaxQ >= 0 && o.MaxQ <= 1):
 		return mistake.Errorf("--max-q must be from 0 to 1, not %g", o.MaxQ)
 	case o.Top < 0:
@@ -83,7 +82,7 @@ func (o Options) check() error {
 	case o.Bootstrap < 0 || o.Bootstrap > maxBootstrap:
 		return mistake.Errorf("--bootstrap must be from 0 to %d, not %d", maxBootstrap, o.Bootstrap)
 	}
-	return mistake.OneOf("--sign", o.Sign, "any", "negative", "positive")
+	return cmp.Or(network.CheckMinScore(o.MinScore), mistake.OneOf("--sign", o.Sign, "any", "negative", "positive"))
 }
 
 // voters returns the methods as typed, then the included rankings, with their weights.

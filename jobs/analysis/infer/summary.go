@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
@@ -83,7 +84,7 @@ func (j *Job) funnel(total tally) string {
 }
 
 func (j *Job) methodsParagraph() (text string, citations []string) {
-	citations = []string{"Nalluri JJ (2017). Network analytics for the miRNA regulome and miRNA-disease interactions. PhD dissertation, Virginia Commonwealth University."}
+	citations = []string{network.Dissertation}
 	var used []string
 	weighed := func(about string, weight float64) {
 		if weight != 1 {

@@ -5,7 +5,6 @@ package loops
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/contrast"
@@ -64,8 +63,8 @@ func (j *Job) Plan() jobs.Output[jobs.Result] {
 			if err != nil {
 				return jobs.Result{}, err
 			}
-			nulls, err := shuffled.ReadAll(ctx, r)
-			return j.result(ctx, o, slices.Concat(nulls...), rows), err
+			nulls, err := jobs.Concat(ctx, r, shuffled)
+			return j.result(ctx, o, nulls, rows), err
 		})
 }
 

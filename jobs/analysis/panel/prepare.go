@@ -2,7 +2,6 @@ package panel
 
 import (
 	"cmp"
-	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
@@ -95,16 +94,10 @@ func newDiagnosis(d *jobs.Draft, l *input.Loader, c *cohort.Cohort, panel []int,
 		return nil, err
 	}
 	g := grouped{Cohort: p, Column: o.Group, Classes: seq.Distinct(seq.Pick(cells, kept))}
-	for _, sample := range kept {
-		class, _ := slices.BinarySearch(g.Classes, cells[sample])
-		g.ClassOf = append(g.ClassOf, class)
-	}
+	g.ClassOf = seq.Locate(g.Classes, seq.Pick(cells, kept))
 	if c.Patients != nil {
-		patients := seq.Distinct(seq.Pick(c.Patients, kept))
-		for _, sample := range kept {
-			patient, _ := slices.BinarySearch(patients, c.Patients[sample])
-			g.Patients = append(g.Patients, patient)
-		}
+		patients := seq.Pick(c.Patients, kept)
+		g.Patients = seq.Locate(seq.Distinct(patients), patients)
 	}
 	if err := g.check(); err != nil {
 		return nil, err

@@ -52,8 +52,8 @@ func (j *cohortJob) plan() jobs.Output[jobs.Result] {
 		if err != nil {
 			return jobs.Result{}, err
 		}
-		found, err := verdicts.ReadAll(ctx, r)
-		return j.result(c, slices.Concat(found...)), err
+		found, err := jobs.Concat(ctx, r, verdicts)
+		return j.result(c, found), err
 	})
 }
 

@@ -72,7 +72,7 @@ func prepareClasses(d *jobs.Draft, l *input.Loader, o Options) (*classJob, error
 	for _, disease := range diseases {
 		j.Pairs += len(disease.Scores)
 	}
-	_, papers, err := folder.Records(new(input.Loader)) // Diseases has logged the file
+	_, papers, err := folder.Records(l)
 	j.Diseases, j.Reports = jobs.Attach(d, diseases), jobs.Attach(d, reports(folder, papers))
 	return j, err
 }

@@ -3,6 +3,7 @@ package targets
 import (
 	"fmt"
 
+	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
 	"mirgrid/jobs/report"
@@ -19,10 +20,7 @@ func (o *outcome) figures() []report.Figure {
 	figures[0].Lead = true
 	if o.changes != nil {
 		m := o.changes.mirna
-		changed := make([]bool, len(m.FDR))
-		for i, fdr := range m.FDR {
-			changed[i] = fdr <= stat.Significant
-		}
+		changed := contrast.Thresholds{FDR: stat.Significant}.Changed(m)
 		figures = append(figures, report.Volcano("miRNAs: "+o.job.Changes.Groups.Case+" against "+o.job.Changes.Groups.Control, m.Features, m.LogFC, m.P, changed))
 	}
 	return figures

@@ -162,9 +162,3 @@ func byMiRNA[T any](j *Job, name string, cost jobs.Cost, more []jobs.Source,
 		return items, err
 	})
 }
-
-// readByMiRNA returns the items of such a stage, or none if it is absent.
-func readByMiRNA[T any](ctx context.Context, r *jobs.Reader, stage jobs.Output[[]T]) ([]T, error) {
-	shards, err := stage.ReadAll(ctx, r)
-	return slices.Concat(shards...), err
-}

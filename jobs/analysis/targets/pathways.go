@@ -29,7 +29,7 @@ type pathway struct {
 func (j *Job) pathwayStage(regulators jobs.Output[[]regulator]) jobs.Output[[][]pathway] {
 	needs := jobs.Needs(j.GeneSets, regulators)
 	return byMiRNA(j, "pathways", j.pathwayCost(), needs, func(ctx context.Context, r *jobs.Reader, s study, c candidates) (func(int) []pathway, error) {
-		tests, err := readByMiRNA(ctx, r, regulators)
+		tests, err := jobs.Concat(ctx, r, regulators)
 		if err != nil {
 			return nil, err
 		}

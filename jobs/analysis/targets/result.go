@@ -37,9 +37,9 @@ func (j *Job) gather(ctx context.Context, r *jobs.Reader, s stages) (*outcome, e
 	var pathways [][]pathway
 	o.study, o.candidates, errs[0] = j.inputs(ctx, r)
 	o.geneSets, errs[1] = j.GeneSets.Read(ctx, r)
-	o.regulators, errs[2] = readByMiRNA(ctx, r, s.regulators)
-	o.correlations, errs[3] = readByMiRNA(ctx, r, s.pairs)
-	pathways, errs[4] = readByMiRNA(ctx, r, s.pathways)
+	o.regulators, errs[2] = jobs.Concat(ctx, r, s.regulators)
+	o.correlations, errs[3] = jobs.Concat(ctx, r, s.pairs)
+	pathways, errs[4] = jobs.Concat(ctx, r, s.pathways)
 	if j.Changes != nil {
 		o.changes = &changes{}
 		o.changes.mirna, errs[5] = s.mirna.Read(ctx, r, 0)

@@ -82,10 +82,7 @@ func (c Comparison) surveyed() int {
 }
 
 func (c Comparison) models(ctx context.Context, s Study) (m models, err error) {
-	features := seq.Places(c.surveyed())
-	for i := range features {
-		features[i] = i * c.Features / len(features)
-	}
+	features := seq.Spread(c.Features, c.surveyed())
 	if m.Surrogates, err = linear.Surrogates(ctx, seq.Pick(s.Rows(), features), s.Design, c.Surrogates, c.Auto); err != nil {
 		return m, err
 	}

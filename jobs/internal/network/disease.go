@@ -104,9 +104,7 @@ func (f *Folder) Diseases(l *input.Loader, names []string) ([]Disease, error) {
 
 // Records returns each feature's mean log2 fold change and its papers.
 func (f *Folder) Records(l *input.Loader) (change []float64, papers [][]string, err error) {
-	// The user's --column and --decimal are not meant for a file of our own.
-	own := input.Loader{Decimal: "point"}
-	table, err := input.ReadTable(&own, f.Path(RecordsFile), input.Column{Role: "disease"}, input.Column{Role: "mirna"},
+	table, err := ReadTable(l, f.Path(RecordsFile), input.Column{Role: "disease"}, input.Column{Role: "mirna"},
 		input.Column{Role: "pmid", Optional: true}, input.Column{Role: "study", Optional: true}, input.Column{Role: "value", Optional: true})
 	if err != nil {
 		return nil, nil, err
@@ -115,7 +113,6 @@ func (f *Folder) Records(l *input.Loader) (change []float64, papers [][]string, 
 	if err != nil {
 		return nil, nil, err
 	}
-	l.Files = append(l.Files, own.Files...)
 	change, papers = make([]float64, len(f.Features)), make([][]string, len(f.Features))
 	counts := make([]float64, len(f.Features))
 	for r, row := range table.Rows {

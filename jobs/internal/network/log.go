@@ -35,3 +35,11 @@ func (f *Folder) Log(l *input.Loader, matrices ...string) error {
 	}
 	return nil
 }
+
+// ReadTable reads columns of a table that a job wrote. The user's --column and --decimal are not meant for it.
+func ReadTable(l *input.Loader, path string, columns ...input.Column) (*input.Table, error) {
+	own := input.Loader{Decimal: "point"}
+	table, err := input.ReadTable(&own, path, columns...)
+	l.AddFiles(own.Files...)
+	return table, err
+}

@@ -46,7 +46,16 @@ func Distinct[T cmp.Ordered](values []T) []T {
 	return slices.Compact(values)
 }
 
-// Common returns the values that two sorted lists share.
+// Locate returns where each of some values is in a sorted list that has them all.
+func Locate[T cmp.Ordered](all, some []T) []int {
+	places := make([]int, len(some))
+	for i, value := range some {
+		places[i], _ = slices.BinarySearch(all, value)
+	}
+	return places
+}
+
+// Common returns the values of a that the sorted list b has too.
 func Common[T cmp.Ordered](a, b []T) (both []T) {
 	for _, value := range a {
 		if _, found := slices.BinarySearch(b, value); found {
@@ -89,4 +98,22 @@ func Convert[To, From Number](values []From) []To {
 		converted[i] = To(value)
 	}
 	return converted
+}
+
+// Spread picks at most so many of n places, evenly.
+func Spread(n, most int) []int {
+	places := make([]int, min(n, most))
+	for i := range places {
+		places[i] = i * n / len(places)
+	}
+	return places
+}
+
+// Clipped returns the values, with those beyond ±limit moved to it.
+func Clipped(values []float64, limit float64) []float64 {
+	within := make([]float64, len(values))
+	for i, value := range values {
+		within[i] = max(-limit, min(limit, value))
+	}
+	return within
 }

@@ -1,10 +1,10 @@
 package literature
 
 import (
-	"slices"
 	"strconv"
 
 	"mirgrid/jobs/input"
+	"mirgrid/jobs/internal/seq"
 )
 
 // Evidence is the papers behind a claim, and the directions that they report.
@@ -28,17 +28,11 @@ func (e Evidence) Direction() string {
 	return [...]string{input.Unsigned: "unknown", input.Activates: "up", input.Represses: "down", input.BothSigns: "both"}[e.Sign]
 }
 
-// agreedSign is +1 or −1 where the papers agree on a direction, and otherwise 0.
-func (e Evidence) agreedSign() int {
-	return [...]int{input.Activates: +1, input.Represses: -1, input.BothSigns: 0}[e.Sign]
-}
-
 // pooled returns the evidence of several associations together.
 func pooled(associations []Association) (e Evidence) {
 	for _, a := range associations {
 		e.PMIDs, e.Sign = append(e.PMIDs, a.PMIDs...), e.Sign|a.Sign
 	}
-	slices.Sort(e.PMIDs)
-	e.PMIDs = slices.Compact(e.PMIDs)
+	e.PMIDs = seq.Distinct(e.PMIDs)
 	return e
 }

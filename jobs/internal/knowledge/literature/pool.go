@@ -30,10 +30,9 @@ func (t *Table) byMolecule(asked []string) (merged *Table, isAsked []bool) {
 		keys[i] = names.WithoutLocus(name)
 	}
 	molecules := seq.Distinct(keys)
-	same, isAsked := make([]int, len(keys)), make([]bool, len(molecules))
-	for i, key := range keys {
-		same[i], _ = slices.BinarySearch(molecules, key)
-		if _, found := slices.BinarySearch(asked, t.MiRNAs[i]); found {
+	same, isAsked := seq.Locate(molecules, keys), make([]bool, len(molecules))
+	for i, name := range t.MiRNAs {
+		if _, found := slices.BinarySearch(asked, name); found {
 			isAsked[same[i]] = true
 		}
 	}

@@ -48,7 +48,7 @@ func (t *Table) Draw(network *report.Network, kind string) {
 	for _, a := range t.Associations {
 		edge := report.Edge{
 			Source: t.MiRNAs[a.MiRNA], Target: t.Partners[a.Partner],
-			Score: float64(len(a.PMIDs)), Sign: a.agreedSign(), PMIDs: a.Papers(), Directed: kind != "disease",
+			Score: float64(len(a.PMIDs)), Sign: a.Sign.Direction(), PMIDs: a.Papers(), Directed: kind != "disease",
 		}
 		switch kind {
 		case "disease":
