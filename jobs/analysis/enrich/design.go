@@ -43,7 +43,7 @@ func newDesign(ctx context.Context, matrix *contextMatrix, alpha float64, foldOf
 		}
 	}
 	for _, sums := range d.folds {
-		sums.add(-2, sums)
+		sums.add(-2, sums) // negates them in place
 		sums.add(1, d.whole)
 		sums.standardise()
 	}

@@ -84,7 +84,10 @@ func (o outcome) rankFigure() report.Figure {
 	clouds := []report.Series{{Name: "Other", Muted: true}, {Name: "SNP-related"}}
 	for _, s := range o.linked {
 		if before := o.before[s.node]; before.rank > 0 {
-			cloud := &clouds[min(1, len(o.study.SNPs[s.node]))]
+			cloud := &clouds[0]
+			if o.study.SNPs[s.node] != nil {
+				cloud = &clouds[1]
+			}
 			cloud.X, cloud.Y = append(cloud.X, float64(before.rank)), append(cloud.Y, float64(s.rank))
 		}
 	}

@@ -10,8 +10,11 @@ const (
 	rowsAtOnce = 5
 )
 
-// packedLevels holds every gene's level in one byte a sample: 0x01 for low and
-// 0x10 for high. Adding two words then counts both levels of eight genes.
+// A level's byte has a counter of the low samples in one half, and of the high ones in the other.
+const lowCode, highCode = 0x01, 0x10
+
+// packedLevels holds every gene's level in one byte a sample. Adding two words
+// then counts both levels of eight genes.
 type packedLevels struct {
 	genes, samples int
 	rows           [][]uint64 // one a sample, then one of zeros
@@ -23,7 +26,7 @@ func pack(levels [][]uint8) *packedLevels {
 	for sample := range p.rows {
 		p.rows[sample] = make([]uint64, (p.genes+genesPerWord-1)/genesPerWord)
 	}
-	code := [levelCount]uint64{low: 0x01, high: 0x10}
+	code := [levelCount]uint64{low: lowCode, high: highCode}
 	for gene, row := range levels {
 		for sample, level := range row {
 			p.rows[sample][gene/genesPerWord] |= code[level] << (gene % genesPerWord * 8)
@@ -36,8 +39,12 @@ func pack(levels [][]uint8) *packedLevels {
 func (p *packedLevels) levels(gene int) []uint8 {
 	levels := make([]uint8, p.samples)
 	for sample := range levels {
-		code := uint8(p.rows[sample][gene/genesPerWord] >> (gene % genesPerWord * 8))
-		levels[sample] = code&1*low + code>>4*high
+		switch uint8(p.rows[sample][gene/genesPerWord] >> (gene % genesPerWord * 8)) {
+		case lowCode:
+			levels[sample] = low
+		case highCode:
+			levels[sample] = high
+		}
 	}
 	return levels
 }

@@ -100,7 +100,11 @@ func (s survival) addTo(o *outcome) {
 	patients := report.NewTable("clusters.tsv", "The cluster of each patient's sample, with its follow-up.", "sample", "cluster", "time", "event").
 		Explain("event", "1 for an event, and 0 for a censored time.")
 	for i, name := range s.Cohort.Samples {
-		patients.Add(name, clusterOf[i]+1, s.Times[i], map[bool]int{true: 1}[s.Events[i]])
+		events := 0
+		if s.Events[i] {
+			events = 1
+		}
+		patients.Add(name, clusterOf[i]+1, s.Times[i], events)
 	}
 	o.AddTable(patients)
 	o.Page.Figures = append(o.Page.Figures,

@@ -25,10 +25,10 @@ func (o *outcome) heatMap(ctx context.Context, r *jobs.Reader) (report.Figure, e
 	samples := seq.Spread(len(o.study.Samples), heatSamples)
 	var actual, predicted [][]float64
 	var rows [][]float32 // of the band
-	band := -1
+	band := 0
 	for _, gene := range genes {
-		for ; band < 0 || gene >= o.span(band).End; band++ {
-			rows = nil
+		for gene >= o.span(band).End {
+			band, rows = band+1, nil
 		}
 		if rows == nil {
 			var err error

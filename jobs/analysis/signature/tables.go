@@ -76,8 +76,9 @@ func signatureTables(signatures []signature) (members, edges *report.Table, grap
 			var papers []string
 			cocited := 0
 			for _, d := range s.diseases {
-				own := papersOf(d, e)
-				papers, cocited = append(papers, own...), cocited+min(len(own), 1)
+				if own := papersOf(d, e); len(own) > 0 {
+					papers, cocited = append(papers, own...), cocited+1
+				}
 			}
 			papers = pmids(seq.Distinct(papers))
 			edges.Add(s.class, component[e.Source], e.Source, e.Target, e.Score, cocited, papers)

@@ -109,7 +109,7 @@ func (o *outcome) methods() (text string, citations []string) {
 		"weight, standardised −ρ, half the miRNA's z and 1 for experimental support. False discovery rates were those of Benjamini and Hochberg (1995).",
 		report.Count(len(o.tested), "miRNA"), report.Count(len(o.Genes.Features), "gene"), report.Count(len(o.Labels), "sample"), adjusted,
 		report.Count(len(o.Families), "family"))}
-	citations = contrast.Citations[len(contrast.Citations)-1:]
+	citations = []string{contrast.FDRCitation}
 	if c := o.job.Changes; c != nil {
 		sentences, citations = append(sentences, c.Groups.Methods(c.MiRNA, o.changes.mirna), c.Groups.Methods(c.MRNA, o.changes.mrna),
 			"Pairs whose miRNA and gene changed in opposite directions at a false discovery rate of 0.05 were ranked first, with the sizes of both fold changes added to their score."), contrast.Citations

@@ -10,12 +10,15 @@ import (
 	"mirgrid/jobs/report"
 )
 
+// FDRCitation is the source of the false discovery rate.
+const FDRCitation = "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B 57: 289–300."
+
 // Citations are those of Methods.
 var Citations = []string{
 	"Law CW, Chen Y, Shi W, Smyth GK (2014). voom: precision weights unlock linear model analysis tools for RNA-seq read counts. Genome Biology 15: R29.",
 	"Smyth GK (2004). Linear models and empirical Bayes methods for assessing differential expression in microarray experiments. Statistical Applications in Genetics and Molecular Biology 3: Article 3.",
 	"Leek JT, Storey JD (2007). Capturing heterogeneity in gene expression studies by surrogate variable analysis. PLoS Genetics 3: e161. doi:10.1371/journal.pgen.0030161",
-	"Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B 57: 289–300.",
+	FDRCitation,
 }
 
 // Groups names what a job compares, and what it adjusts for.

@@ -62,14 +62,6 @@ func (e Edges) Mark(to int32) input.Mark {
 	return 0
 }
 
-// Score returns the strength of the site in a feature, or 0.
-func (e Edges) Score(to int32) float32 {
-	if i, found := slices.BinarySearch(e.To, to); found {
-		return e.Scores[i]
-	}
-	return 0
-}
-
 // Marked returns the ends of the edges that carry the mark.
 func (e Edges) Marked(mark input.Mark) []int32 {
 	return seq.Pick(e.To, seq.Where(len(e.To), func(i int) bool { return e.Marks[i]&mark != 0 }))

@@ -150,7 +150,9 @@ func place(l *input.Loader, table string, links *input.Links, sources, targets [
 				rows = append(rows, row)
 			}
 		}
-		measured += min(1, len(sources[link.Source])*len(targets[link.Target]))
+		if len(sources[link.Source]) > 0 && len(targets[link.Target]) > 0 {
+			measured++
+		}
 	}
 	l.Notef("%s: %d of %s are between measured molecules", table, measured, record.Count(len(links.Links), "edge"))
 	return rows

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	infer "mirgrid/jobs/internal/network"
+	"mirgrid/jobs/internal/network"
 	"mirgrid/jobs/report"
 )
 
 // The sources of the methods.
 const (
-	Dissertation = infer.Dissertation
+	Dissertation = network.Dissertation
 	Dismira      = "Nalluri JJ et al. (2015). DISMIRA: prioritization of disease candidates in miRNA-disease associations based on " +
 		"maximum weighted matching inference model and motif-based analysis. BMC Genomics 16(Suppl 5):S12. doi:10.1186/1471-2164-16-S5-S12"
 )
@@ -38,12 +38,12 @@ func NewNetwork(name, title, caption string) *report.Network {
 
 // Draw adds the table to a network. kind is that of the partners; an edge to a
 // disease can be filtered by it.
-func (t *Table) Draw(network *report.Network, kind string) {
+func (t *Table) Draw(graph *report.Network, kind string) {
 	for _, name := range t.MiRNAs {
-		network.Nodes = append(network.Nodes, report.Node{Name: name, Kind: "miRNA"})
+		graph.Nodes = append(graph.Nodes, report.Node{Name: name, Kind: "miRNA"})
 	}
 	for _, name := range t.Partners {
-		network.Nodes = append(network.Nodes, report.Node{Name: name, Kind: kind})
+		graph.Nodes = append(graph.Nodes, report.Node{Name: name, Kind: kind})
 	}
 	for _, a := range t.Associations {
 		edge := report.Edge{
@@ -56,7 +56,7 @@ func (t *Table) Draw(network *report.Network, kind string) {
 		case "chemical", "TF":
 			edge.Source, edge.Target = edge.Target, edge.Source
 		}
-		network.Edges = append(network.Edges, edge)
+		graph.Edges = append(graph.Edges, edge)
 	}
 }
 
