@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"compress/gzip"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -20,4 +21,25 @@ func ReadText(t testing.TB, path string) string {
 		check(t, err)
 	}
 	return string(content)
+}
+
+// Numbered returns n names, made by a format such as "G%03d" from 0 on.
+func Numbered(format string, n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = fmt.Sprintf(format, i)
+	}
+	return names
+}
+
+// Lines returns some columns of each row, with spaces between them.
+func Lines(rows []Row, columns ...string) (lines []string) {
+	for _, row := range rows {
+		var cells []string
+		for _, column := range columns {
+			cells = append(cells, row[column])
+		}
+		lines = append(lines, strings.Join(cells, " "))
+	}
+	return lines
 }

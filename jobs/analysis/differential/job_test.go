@@ -25,17 +25,10 @@ func run(t *testing.T, o Options) testkit.Outcome {
 	return testkit.Run(t, Analysis, d, job)
 }
 
-func numbered(format string, n int) (names []string) {
-	for i := range n {
-		names = append(names, fmt.Sprintf(format, i))
-	}
-	return names
-}
-
 // simulated has 600 correlated genes in 30 sets. Odd samples are cases, a donor gives
 // two in a row, and every four share a day. change is added to the first set's genes.
 func simulated(t *testing.T, seed, samples int, change func(sample int) float64) Options {
-	genes, rows := numbered("G%03d", 600), testkit.Correlated(uint64(seed), 600, samples)
+	genes, rows := testkit.Numbered("G%03d", 600), testkit.Correlated(uint64(seed), 600, samples)
 	sheet, sets := "sample\tgroup\tcouple\tday\tdose\tflask\n", ""
 	for s := range samples {
 		sheet += fmt.Sprintf("s%03d\t%s\tp%d\t%d\t%d\tf%d\n", s, []string{"control", "case"}[s%2], s/2, s/4, s%2*s, s%4)
@@ -47,7 +40,7 @@ func simulated(t *testing.T, seed, samples int, change func(sample int) float64)
 		sets += fmt.Sprintf("set%d\t\t%s\n", set, strings.Join(genes[20*set:][:20], "\t"))
 	}
 	o := Defaults()
-	o.MRNA, o.GeneSets = []string{testkit.WriteMatrix(t, "genes.tsv", genes, numbered("s%03d", samples), rows)}, []string{testkit.WriteFile(t, "sets.gmt", sets)}
+	o.MRNA, o.GeneSets = []string{testkit.WriteMatrix(t, "genes.tsv", genes, testkit.Numbered("s%03d", samples), rows)}, []string{testkit.WriteFile(t, "sets.gmt", sets)}
 	o.Cohort.Samples, o.Cohort.Contrast = testkit.WriteFile(t, "samples.tsv", sheet), "group:case:control"
 	return o
 }
@@ -71,7 +64,7 @@ func deregulated(out testkit.Outcome) int {
 
 func wantPlanted(t *testing.T, found []string) {
 	t.Helper()
-	if len(seq.Common(found, numbered("G%03d", 20))) < 18 || len(found) > 24 {
+	if len(seq.Common(found, testkit.Numbered("G%03d", 20))) < 18 || len(found) > 24 {
 		t.Errorf("found %v, want the first 20 genes", found)
 	}
 }
@@ -174,7 +167,7 @@ func TestNothingIsFoundInCorrelatedNoise(t *testing.T) {
 
 func TestLoopsSharesTheTest(t *testing.T) {
 	o := simulated(t, 1, 12, falls)
-	o.MiRNA = []string{testkit.WriteMatrix(t, "mirna.tsv", numbered("hsa-miR-1%d", 30), numbered("s%03d", 12), testkit.Correlated(2, 30, 12))}
+	o.MiRNA = []string{testkit.WriteMatrix(t, "mirna.tsv", testkit.Numbered("hsa-miR-1%d", 30), testkit.Numbered("s%03d", 12), testkit.Correlated(2, 30, 12))}
 	other, d := loops.Defaults(), new(jobs.Draft)
 	other.MiRNA, other.MRNA, other.Cohort = o.MiRNA, o.MRNA, o.Cohort
 	other.Targets = []string{testkit.WriteFile(t, "targets.tsv", "mirna\tgene\nhsa-miR-10\tG001\n")}

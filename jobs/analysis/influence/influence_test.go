@@ -39,13 +39,9 @@ func file(t testing.TB, text string) string { return testkit.WriteFile(t, "input
 // expect compares some columns of a table, with spaces between cells and commas between rows.
 func expect(t *testing.T, o testkit.Outcome, table, columns, want string) {
 	t.Helper()
-	var rows []string
-	for _, row := range o.Table(table) {
-		var cells []string
-		for _, column := range strings.Fields(columns) {
-			cells = append(cells, row[column])
-		}
-		rows = append(rows, strings.TrimSpace(strings.Join(cells, " ")))
+	rows := testkit.Lines(o.Table(table), strings.Fields(columns)...)
+	for i, row := range rows {
+		rows[i] = strings.TrimSpace(row)
 	}
 	if got := strings.Join(rows, ", "); got != want {
 		t.Errorf("%s (%s):\n got %s\nwant %s", table, columns, got, want)

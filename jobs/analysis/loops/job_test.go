@@ -84,15 +84,7 @@ func run(t *testing.T, o Options) (testkit.Outcome, string) {
 
 // lines joins some columns of each row of a table, sorted.
 func lines(out testkit.Outcome, table string, columns ...string) []string {
-	var all []string
-	for _, row := range out.Table(table) {
-		var cells []string
-		for _, column := range columns {
-			cells = append(cells, row[column])
-		}
-		all = append(all, strings.Join(cells, " "))
-	}
-	return slices.Sorted(slices.Values(all))
+	return slices.Sorted(slices.Values(testkit.Lines(out.Table(table), columns...)))
 }
 
 func wantLines(t *testing.T, got []string, want ...string) {

@@ -45,11 +45,11 @@ func TestPathwaysAreFoundOnlyWherePlanted(t *testing.T) {
 func TestAListGoesOnPastUnknownNames(t *testing.T) {
 	o := tables(t, asGiven)
 	o.MiRNA = []string{testkit.WriteFile(t, "list.txt", "hsa-mir-155\nhsa-mir-9999\n"), "hsa-mir-8888"}
-	if got := columns(run(t, o).Table("diseases.tsv"), "name"); !slices.Equal(got, []string{"Glioma", "Lupus, Systemic"}) {
+	if got := testkit.Lines(run(t, o).Table("diseases.tsv"), "name"); !slices.Equal(got, []string{"Glioma", "Lupus, Systemic"}) {
 		t.Errorf("the miRNAs give %q", got)
 	}
 	o.MiRNA, o.Gene = nil, []string{testkit.WriteFile(t, "genes.txt", "SOCS1\nNOSUCH1\n")}
-	if got := columns(run(t, o).Table("mirnas.tsv"), "name"); !slices.Equal(got, []string{"hsa-miR-155-5p"}) {
+	if got := testkit.Lines(run(t, o).Table("mirnas.tsv"), "name"); !slices.Equal(got, []string{"hsa-miR-155-5p"}) {
 		t.Errorf("the genes give %q", got)
 	}
 }
@@ -62,7 +62,7 @@ func TestChemicalsComeWithTheirConditionsAndTechniques(t *testing.T) {
 		o.Chemicals = []string{table}
 		outcome := run(t, o)
 		for _, file := range []string{file, "associations.tsv"} {
-			if got := columns(outcome.Table(file), "conditions", "techniques"); !slices.Contains(got, "MCF-7 Microarray;qPCR") {
+			if got := testkit.Lines(outcome.Table(file), "conditions", "techniques"); !slices.Contains(got, "MCF-7 Microarray;qPCR") {
 				t.Errorf("%s has %q", file, got)
 			}
 		}

@@ -51,17 +51,6 @@ func run(t *testing.T, o Options) testkit.Outcome {
 	return testkit.Run(t, Analysis, &draft, job)
 }
 
-func columns(rows []testkit.Row, names ...string) (lines []string) {
-	for _, row := range rows {
-		var cells []string
-		for _, name := range names {
-			cells = append(cells, row[name])
-		}
-		lines = append(lines, strings.Join(cells, " "))
-	}
-	return lines
-}
-
 func TestQueriesCountPapers(t *testing.T) {
 	bothMiRNAs := []string{"Glioma 5 999999;1000001;1000002;1000004", "Asthma 1 1000003", "Lupus, Systemic 1 1000005"}
 	for name, test := range map[string]struct {
@@ -98,7 +87,7 @@ func TestQueriesCountPapers(t *testing.T) {
 		test.ask(&o)
 		outcome := run(t, o)
 		for file, want := range test.want {
-			if got := columns(outcome.Table(file), "name", "count", "pmids"); !slices.Equal(got, want) {
+			if got := testkit.Lines(outcome.Table(file), "name", "count", "pmids"); !slices.Equal(got, want) {
 				t.Errorf("%s: %s is %q, want %q", name, file, got, want)
 			}
 		}
@@ -118,7 +107,7 @@ func TestProfileScoresPathwaysAndCircuits(t *testing.T) {
 		"pathways.tsv":  {{"name", "count", "size", "genes"}, {"first 2 2 PDCD4;PTEN"}},
 		"circuits.tsv":  {{"tf", "gene", "role", "direction", "pmids"}, {"STAT3 PTEN regulator down 5000001"}},
 	} {
-		if got := columns(outcome.Table(file), want[0]...); !slices.Equal(got, want[1]) {
+		if got := testkit.Lines(outcome.Table(file), want[0]...); !slices.Equal(got, want[1]) {
 			t.Errorf("%s is %q, want %q", file, got, want[1])
 		}
 	}
@@ -133,7 +122,7 @@ func TestAMouseMiRNAGetsTheMouseRows(t *testing.T) {
 	table := testkit.WriteFile(t, "sm2mir.tsv", "mirna\tchemical\tspecies\tpmid\n"+
 		"miR-21\tCurcumin\tHomo sapiens\t2000001\nmiR-21\tEthanol\tMus musculus\t2000002\n")
 	out := run(t, Options{Chemicals: []string{table}, MiRNA: []string{"mmu-miR-21"}})
-	if got := columns(out.Table("chemicals.tsv"), "name"); !slices.Equal(got, []string{"Ethanol"}) {
+	if got := testkit.Lines(out.Table("chemicals.tsv"), "name"); !slices.Equal(got, []string{"Ethanol"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -50,15 +50,7 @@ type simulation struct {
 	lines         []string // of the table
 }
 
-func numbered(format string, n int) []string {
-	names := make([]string, n)
-	for i := range names {
-		names[i] = fmt.Sprintf(format, i)
-	}
-	return names
-}
-
-var mirnaNames, geneNames = numbered("hsa-miR-1%02d-5p", mirnaCount), numbered("GENE%03d", geneCount)
+var mirnaNames, geneNames = testkit.Numbered("hsa-miR-1%02d-5p", mirnaCount), testkit.Numbered("GENE%03d", geneCount)
 
 func simulate(seed uint64, samples int) *simulation {
 	random, rows := rand.New(rand.NewPCG(seed, 0)), testkit.Correlated(seed, mirnaCount+geneCount, samples)
@@ -89,7 +81,7 @@ func (s *simulation) repress(mirna int, genes []int, strength float64) {
 }
 
 func (s *simulation) options(t *testing.T) Options {
-	o, samples := Defaults(), numbered("S%02d", len(s.genes[0]))
+	o, samples := Defaults(), testkit.Numbered("S%02d", len(s.genes[0]))
 	o.MiRNA = []string{testkit.WriteMatrix(t, "mirna.tsv", mirnaNames, samples, s.mirnas)}
 	o.MRNA = []string{testkit.WriteMatrix(t, "mrna.tsv", geneNames, samples, s.genes)}
 	o.Targets = []string{testkit.WriteFile(t, "targets.tsv", "mirna\tgene\tscore\n"+strings.Join(s.lines, "\n")+"\n")}
@@ -99,7 +91,7 @@ func (s *simulation) options(t *testing.T) Options {
 // sheet makes the even samples tumours.
 func sheet(t *testing.T, samples int) string {
 	text := "sample\tgroup\n"
-	for i, name := range numbered("S%02d", samples) {
+	for i, name := range testkit.Numbered("S%02d", samples) {
 		text += name + "\t" + []string{"tumour", "normal"}[i%2] + "\n"
 	}
 	return testkit.WriteFile(t, "samples.tsv", text)
