@@ -11,7 +11,6 @@ import (
 
 	"mirgrid/jobs/input/names"
 	"mirgrid/jobs/internal/cohort"
-	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
@@ -149,7 +148,7 @@ func (v view) heatMap(ctx context.Context, features []int, groups []string) repo
 // tracks returns the columns of the sheet that hold a few categories, or numbers.
 // The contrast's comes first, and then the covariates.
 func tracks(c *cohort.Cohort) (tracks []report.Track) {
-	columns := slices.Concat([]string{c.Contrast.Column}, contrast.GroupsOf(c.Design).Covariates, c.Sheet.Header)
+	columns := slices.Concat([]string{c.Contrast.Column}, c.CovariateNames(), c.Sheet.Header)
 	for _, column := range columns {
 		cells, err := c.Sheet.Column(column)
 		drawn := slices.ContainsFunc(tracks, func(t report.Track) bool { return names.Fold(t.Name) == names.Fold(column) })

@@ -70,9 +70,7 @@ func (j *Job) attachValues(d *jobs.Draft, c *cohort.Cohort) error {
 		return mistake.Errorf("%s: the covariates leave %d of its %d samples to correlate, and at least %d are needed; give fewer, or --covariates none",
 			c.Name, left, j.Test.Samples, minSamples)
 	}
-	for _, v := range c.Covariates {
-		j.AdjustedFor = append(j.AdjustedFor, v.Column)
-	}
+	j.AdjustedFor = c.CovariateNames()
 	j.RepeatedPatients, j.Imputed = c.Patients != nil, c.Imputed != nil
 
 	j.Measured = jobs.Attach(d, values(c.Measured()))

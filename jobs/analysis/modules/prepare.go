@@ -88,9 +88,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	}}
 	j.Halves = jobs.Attach(d, halves{mrna.Folds(2, stat.Stream(d.Seed, "modules halves"), make([]int, len(mrna.Samples))), mrna.Terms()})
 	j.Compare = *cmp.Or(o.Compare, new(len(o.PPI)+len(o.GeneSets) > 0))
-	for _, v := range mrna.Covariates {
-		j.Covariates = append(j.Covariates, v.Column)
-	}
+	j.Covariates = mrna.CovariateNames()
 	if len(o.PPI) > 0 {
 		partners, err := knowledge.Interactions(l, o.PPI, mrna.Known())
 		if err != nil {

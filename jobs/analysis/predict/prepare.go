@@ -9,7 +9,6 @@ import (
 	"mirgrid/jobs"
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
-	"mirgrid/jobs/internal/contrast"
 	"mirgrid/jobs/internal/knowledge"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
@@ -55,7 +54,7 @@ func Prepare(d *jobs.Draft, l *input.Loader, o Options) (jobs.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &Job{Seed: d.Seed, Covariates: contrast.GroupsOf(miRNA.Design).Covariates}
+	job := &Job{Seed: d.Seed, Covariates: miRNA.CovariateNames()}
 	var s study
 	if o.From != "" {
 		s, err = job.prepareApplication(d, l, o.From, miRNA, mRNA)

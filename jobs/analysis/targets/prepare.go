@@ -81,9 +81,7 @@ func (j *Job) attachStudy(d *jobs.Draft, mirna, mrna *cohort.Cohort, pooled bool
 			adjusted.Covariates = append([]cohort.Covariate{{Column: mrna.Contrast.Column, Values: s.Labels}}, mrna.Covariates...)
 		}
 	}
-	for _, v := range adjusted.Covariates {
-		j.AdjustedFor = append(j.AdjustedFor, v.Column)
-	}
+	j.AdjustedFor = adjusted.CovariateNames()
 	s.Design = adjusted.RankDesign()
 	if test := measure.NewRanker(s.Design).Test; test.Samples-test.Lost < leastSamples {
 		return mistake.Errorf("the covariates leave %d of the %d samples to correlate, and at least %d are needed; give fewer, or --covariates none",

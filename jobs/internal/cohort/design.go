@@ -36,6 +36,14 @@ func (d Design) Members(group float64) []int {
 // Size returns the number of samples in a group.
 func (d Design) Size(group float64) int { return seq.Count(d.Group, group) }
 
+// CovariateNames returns the covariates' columns of the sheet, or nil if there are none.
+func (d Design) CovariateNames() (columns []string) {
+	for _, v := range d.Covariates {
+		columns = append(columns, v.Column)
+	}
+	return columns
+}
+
 // Terms returns the columns of the model that is adjusted for, less the mean and the group.
 func (d Design) Terms() (terms [][]float64) {
 	for _, v := range d.Covariates {

@@ -34,10 +34,7 @@ func (d *designer) findPatients(o Options) error {
 	if len(patients) == len(labels) {
 		return nil
 	}
-	for _, label := range labels {
-		patient, _ := slices.BinarySearch(patients, label)
-		d.Patients = append(d.Patients, patient)
-	}
+	d.Patients = seq.Locate(patients, labels)
 	how := ""
 	if pairs := d.pairs(); pairs > 0 {
 		d.Blocked, how = true, fmt.Sprintf("; the %d in both groups are compared with themselves", pairs)

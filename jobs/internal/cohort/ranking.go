@@ -49,9 +49,5 @@ func (c *Cohort) strata() []int {
 			labels = crossed
 		}
 	}
-	numbers, distinct := make([]int, len(labels)), seq.Distinct(labels)
-	for sample, label := range labels {
-		numbers[sample], _ = slices.BinarySearch(distinct, label)
-	}
-	return numbers
+	return seq.Locate(seq.Distinct(labels), labels)
 }

@@ -30,11 +30,7 @@ type Groups struct {
 
 // GroupsOf returns the names in a design.
 func GroupsOf(d cohort.Design) Groups {
-	g := Groups{Case: d.Contrast.Case, Control: d.Contrast.Control}
-	for _, v := range d.Covariates {
-		g.Covariates = append(g.Covariates, v.Column)
-	}
-	return g
+	return Groups{d.Contrast.Case, d.Contrast.Control, d.CovariateNames()}
 }
 
 // Methods describes a comparison in one sentence, for a report.
