@@ -98,7 +98,7 @@ func wholeShare(values []float64) float64 {
 func (y *matrixLayout) rescueSamples(texts []int, rows []table.Row) (left []int) {
 	const compared = 200
 	return slices.DeleteFunc(texts, func(i int) bool {
-		if name := y.header.Cell(i); i == 0 || len(name) > mostInitials || !annotationHeader.MatchString(headerKey(name)) || names.Share(columnValues(rows, i), table.IsNumber) < 1 {
+		if name := y.header.Cell(i); i == 0 || len(name) > mostInitials || !annotationHeader.MatchString(HeaderKey(name)) || names.Share(columnValues(rows, i), table.IsNumber) < 1 {
 			return false
 		}
 		var others [][]float64

@@ -42,8 +42,8 @@ type layout struct {
 	from    int // the line on which the data start
 }
 
-// headerKey is a header without case and punctuation, so R's Target.Gene is Target Gene.
-func headerKey(header string) string {
+// HeaderKey is a header without case and punctuation, so R's Target.Gene is Target Gene.
+func HeaderKey(header string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -76,11 +76,11 @@ func override(l *Loader, path, role string) string {
 func place(override func(role string) string, columns []Column, header []string) (at []int, found int, complete bool) {
 	keys := make([]string, len(header))
 	for i, cell := range header {
-		keys[i] = headerKey(cell)
+		keys[i] = HeaderKey(cell)
 	}
 	at = slices.Repeat([]int{-1}, len(columns))
 	claim := func(c int, name string) {
-		if i := slices.Index(keys, headerKey(name)); at[c] < 0 && i >= 0 && keys[i] != "" && !slices.Contains(at, i) {
+		if i := slices.Index(keys, HeaderKey(name)); at[c] < 0 && i >= 0 && keys[i] != "" && !slices.Contains(at, i) {
 			at[c] = i
 			found++
 		}
@@ -151,7 +151,7 @@ func findLayout(f *file, columns []Column) (*layout, error) {
 	width := max(usualWidth(y.rows), len(y.header.Cells))
 	y.guess(width)
 	for c, column := range columns {
-		if given := f.override(column.Role); given != "" && !isInteger(given) && y.at[c] >= 0 && headerKey(y.header.Cell(y.at[c])) != headerKey(given) {
+		if given := f.override(column.Role); given != "" && !isInteger(given) && y.at[c] >= 0 && HeaderKey(y.header.Cell(y.at[c])) != HeaderKey(given) {
 			f.notef("it has no column %s (--column), so its %s is column %d", given, column.Role, y.at[c]+1)
 		}
 		if y.at[c] < 0 && !column.Optional || y.at[c] >= width {

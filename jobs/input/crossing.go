@@ -100,7 +100,7 @@ func chooseGivenMeasure(f *file, y *matrixLayout, given string) bool {
 	for _, i := range y.numeric {
 		if sample, own := splitMeasure(y.header.Cell(i)); own == rank {
 			samples[i] = sample
-		} else if headerKey(y.header.Cell(i)) == headerKey(given) {
+		} else if HeaderKey(y.header.Cell(i)) == HeaderKey(given) {
 			samples[i] = ""
 		}
 	}
@@ -110,7 +110,7 @@ func chooseGivenMeasure(f *file, y *matrixLayout, given string) bool {
 	}
 	for _, c := range y.crossings() {
 		for _, word := range slices.Sorted(maps.Keys(c)) {
-			if headerKey(word) == headerKey(given) {
+			if HeaderKey(word) == HeaderKey(given) {
 				y.keepMeasure(f, c.samples(word), rankMeasure(word))
 				return true
 			}

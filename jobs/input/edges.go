@@ -103,7 +103,7 @@ func numericColumns(f *file, y *layout, e *EdgeList) (numeric []int, format tabl
 			name = strconv.Itoa(i + 1)
 		}
 		// Text in such a column is a mistake to report, not a column to pass over.
-		mustBe := slices.Contains([]string{"weight", "probability", "score"}, headerKey(name))
+		mustBe := slices.Contains([]string{"weight", "probability", "score"}, HeaderKey(name))
 		if !slices.Contains(y.at, i) && name != "" && (mustBe || y.share(i, table.IsNumber) >= 0.5 || allNA || len(y.rows) == 0) {
 			numeric, cells = append(numeric, i), append(cells, values...)
 			e.Columns, e.Values = append(e.Columns, name), append(e.Values, nil)

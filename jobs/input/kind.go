@@ -50,7 +50,7 @@ func kindByHeader(f *file) string {
 		y, ok := namedLayout(f, k.columns)
 		switch {
 		case !ok:
-		case k.name == "tf-mirna" && (y.share(y.at[1], names.IsMiRNA) < 0.5 || y.find("sign") < 0 && headerKey(y.header.Cell(y.at[0])) == "gene"):
+		case k.name == "tf-mirna" && (y.share(y.at[1], names.IsMiRNA) < 0.5 || y.find("sign") < 0 && HeaderKey(y.header.Cell(y.at[0])) == "gene"):
 		case k.name == "targets" && y.share(y.at[0], isMiRNAOrSeed) < 0.5:
 		default:
 			return k.name
@@ -73,13 +73,13 @@ func isSheet(f *file) bool {
 	if len(header) < 2 || names.Share(header, names.IsFeature) >= 0.2 || names.Share(header, isSampleName) > 0.3 || y.share(first, names.IsFeature) > 0 {
 		return len(header) == 2 && isSampleName(header[0]) && y.share(0, names.IsSample) > 0.5 && y.share(1, table.IsNumber) < 1 // with no header
 	}
-	describing := seq.Where(len(header), func(i int) bool { return i > first && sheetHeader.MatchString(headerKey(header[i])) })
+	describing := seq.Where(len(header), func(i int) bool { return i > first && sheetHeader.MatchString(HeaderKey(header[i])) })
 	measured := seq.Where(len(header), func(i int) bool { return !slices.Contains(describing, i) && y.share(i, table.IsNumber) > 0.5 })
 	ids := y.values(first)
 	switch {
-	case len(measured) > 10 && 3*len(measured) > 2*len(header), featureHeader.MatchString(headerKey(header[first])):
+	case len(measured) > 10 && 3*len(measured) > 2*len(header), featureHeader.MatchString(HeaderKey(header[first])):
 		return false
-	case sampleHeader.MatchString(headerKey(header[first])) || y.share(first, names.IsSample) >= 0.5:
+	case sampleHeader.MatchString(HeaderKey(header[first])) || y.share(first, names.IsSample) >= 0.5:
 		return len(describing) > 0 || 2*len(measured) < len(header)-1
 	}
 	return len(describing) > 0 && len(seq.Distinct(ids)) == len(ids) && len(measured) <= len(describing)+first+1

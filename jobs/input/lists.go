@@ -42,7 +42,7 @@ func ReadRegulators(l *Loader, paths ...string) ([]string, error) {
 		switch {
 		case !links || f.override(listColumn.Role) != "" || s.folder != "":
 			return readSets(f, s)
-		case headerKey(y.header.Cell(y.at[0])) == "mirna":
+		case HeaderKey(y.header.Cell(y.at[0])) == "mirna":
 			return readSets(f, source{want: MiRNAs})
 		}
 		sources, err := readNames(f, y)

@@ -28,7 +28,7 @@ func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int)
 		case i == 0 && y.firstIsLabel(values), i > 0 && i <= described,
 			len(values) > 0 && !slices.ContainsFunc(values, table.IsNumber) && !isSample,
 			len(values) > 0 && len(y.numeric) == 0 && names.Share(values, table.IsNumber) < 0.5 && !isSample,
-			name != "" && !isGene && annotationHeader.MatchString(headerKey(name)), tested && statisticHeader.MatchString(name),
+			name != "" && !isGene && annotationHeader.MatchString(HeaderKey(name)), tested && statisticHeader.MatchString(name),
 			f.producer.notSamples != nil && f.producer.notSamples.MatchString(name):
 			if kept(i) || len(y.numeric) == 0 {
 				texts = append(texts, i)
@@ -49,7 +49,7 @@ func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int)
 		texts = y.rescueSamples(texts, rows)
 	}
 	// Under "sample" the headers may be any species' genes, whose names say nothing of measures.
-	if !genesAcross && (!sampleHeader.MatchString(headerKey(y.header.Cell(0))) || names.Share(columnValues(rows, 0), names.IsFeature) > 0) {
+	if !genesAcross && (!sampleHeader.MatchString(HeaderKey(y.header.Cell(0))) || names.Share(columnValues(rows, 0), names.IsFeature) > 0) {
 		texts = append(texts, y.dropDerived()...)
 		if err := chooseMeasure(f, y, rows); err != nil {
 			return err
@@ -74,7 +74,7 @@ func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int)
 // repeatsSamples reports whether a column names samples, and some on several rows.
 func (y *matrixLayout) repeatsSamples(column int) bool {
 	values := columnValues(y.rows, column)
-	return sampleHeader.MatchString(headerKey(y.header.Cell(column))) && len(seq.Distinct(values)) < len(values)
+	return sampleHeader.MatchString(HeaderKey(y.header.Cell(column))) && len(seq.Distinct(values)) < len(values)
 }
 
 // firstIsLabel reports whether the first column names the rows, even if by numbers such as Entrez ids.
@@ -87,7 +87,7 @@ func (y *matrixLayout) firstIsLabel(values []string) bool {
 	case names.IsFeature(corner) || corner == "V1" && y.header.Cell(1) == "V2":
 		return false
 	default:
-		return idHeader.MatchString(headerKey(corner)) ||
+		return idHeader.MatchString(HeaderKey(corner)) ||
 			names.Share(values, isInteger) == 1 && len(seq.Distinct(values)) == len(values) && !strings.ContainsAny(corner, "0123456789")
 	}
 }
@@ -104,7 +104,7 @@ func chooseLabel(f *file, y *matrixLayout, texts []int) error {
 		return nil
 	}
 	isText := func(i int) bool { return names.Share(columnValues(y.rows, i), table.IsNumber) < 0.5 }
-	if len(texts) == 0 || texts[0] > y.numeric[0] && !idHeader.MatchString(headerKey(y.header.Cell(texts[0]))) {
+	if len(texts) == 0 || texts[0] > y.numeric[0] && !idHeader.MatchString(HeaderKey(y.header.Cell(texts[0]))) {
 		return nil
 	}
 	y.label = texts[0]
@@ -116,8 +116,8 @@ func chooseLabel(f *file, y *matrixLayout, texts []int) error {
 	}
 	ids := columnValues(y.rows, y.label)
 	for _, i := range texts {
-		areSymbols := headerKey(y.header.Cell(i)) != "description" || names.Share(columnValues(y.rows, i), names.MayBeSymbol) > 0.5
-		if i != y.label && isText(i) && areSymbols && symbolHeader.MatchString(headerKey(y.header.Cell(i))) && !symbolHeader.MatchString(headerKey(y.header.Cell(y.label))) &&
+		areSymbols := HeaderKey(y.header.Cell(i)) != "description" || names.Share(columnValues(y.rows, i), names.MayBeSymbol) > 0.5
+		if i != y.label && isText(i) && areSymbols && symbolHeader.MatchString(HeaderKey(y.header.Cell(i))) && !symbolHeader.MatchString(HeaderKey(y.header.Cell(y.label))) &&
 			names.Share(ids, names.IsID) > 0.5 {
 			y.label, y.fallback = i, y.label
 			f.notef("named the features by column %s; choose another with --column feature=HEADER", y.header.Cell(i))
@@ -129,7 +129,7 @@ func chooseLabel(f *file, y *matrixLayout, texts []int) error {
 
 // holdsClasses reports whether a column sorts the rows into a few classes, as biotypes do, and names none.
 func (y *matrixLayout) holdsClasses(column int) bool {
-	cells, key := columnValues(y.rows, column), headerKey(y.header.Cell(column))
+	cells, key := columnValues(y.rows, column), HeaderKey(y.header.Cell(column))
 	return 4*len(seq.Distinct(cells)) <= len(cells) && !idHeader.MatchString(key) && !symbolHeader.MatchString(key) && names.Share(cells, names.IsFeature) == 0
 }
 

@@ -126,7 +126,7 @@ func numbersAreNames(rows []table.Row) bool {
 	switch {
 	case len(rows) == 1:
 		return false
-	case len(first) == usualWidth(rows[1:])-1, idHeader.MatchString(headerKey(first[0])) && !table.IsNumber(first[0]) && !names.IsFeature(first[0]):
+	case len(first) == usualWidth(rows[1:])-1, idHeader.MatchString(HeaderKey(first[0])) && !table.IsNumber(first[0]) && !names.IsFeature(first[0]):
 		return true
 	case names.IsFeature(first[0]):
 		return false
@@ -171,7 +171,7 @@ func chooseHeader(f *file, y *matrixLayout, headers []table.Row) (kept func(colu
 			filled = max(filled, filledWidth(row))
 		}
 	}
-	if filled == named+1 && y.header.Cells[0] != "" && (!idHeader.MatchString(headerKey(y.header.Cells[0])) || y.header.Cells[0] == "V1") {
+	if filled == named+1 && y.header.Cells[0] != "" && (!idHeader.MatchString(HeaderKey(y.header.Cells[0])) || y.header.Cells[0] == "V1") {
 		y.header.Cells, named = slices.Concat([]string{""}, y.header.Cells), named+1
 	}
 	y.width = named

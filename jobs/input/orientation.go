@@ -13,7 +13,7 @@ func featuresAreColumns(y *matrixLayout, across []string) bool {
 	if y.label < 0 {
 		return names.Share(across, names.IsSample) < 0.5
 	}
-	down, corner := columnValues(y.rows, y.label), headerKey(y.header.Cell(y.label))
+	down, corner := columnValues(y.rows, y.label), HeaderKey(y.header.Cell(y.label))
 	featuresAcross, featuresDown := names.Share(across, names.IsFeature), names.Share(down, names.IsFeature)
 	samplesAcross, samplesDown := names.Share(across, names.IsSample), names.Share(down, names.IsSample)
 	switch {

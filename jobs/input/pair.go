@@ -53,7 +53,7 @@ func (p pairing) merit() []int {
 }
 
 func newPairing(samples []string, sheet *Table, column int) pairing {
-	listed, header := sheet.column(column), headerKey(sheet.Header[column])
+	listed, header := sheet.column(column), HeaderKey(sheet.Header[column])
 	p := pairing{column: column, pairs: names.PairSamples(samples, listed)}
 	for _, pair := range p.pairs {
 		if !pair.ByPatient {

@@ -99,11 +99,11 @@ func findProducer(head []table.Row) producer {
 	for i, row := range head[:min(len(head), maxPreamble)] {
 		var keys []string
 		for _, cell := range row.Cells[:min(len(row.Cells), widest)] {
-			keys = append(keys, headerKey(cell))
+			keys = append(keys, HeaderKey(cell))
 		}
 		for _, p := range producers {
-			if !slices.ContainsFunc(p.headers, func(header string) bool { return !slices.Contains(keys, headerKey(header)) }) &&
-				(p.miRNAs == "" || names.Share(columnValues(head[i+1:], slices.Index(keys, headerKey(p.miRNAs))), names.IsMiRNA) > 0.5) {
+			if !slices.ContainsFunc(p.headers, func(header string) bool { return !slices.Contains(keys, HeaderKey(header)) }) &&
+				(p.miRNAs == "" || names.Share(columnValues(head[i+1:], slices.Index(keys, HeaderKey(p.miRNAs))), names.IsMiRNA) > 0.5) {
 				return p
 			}
 		}
@@ -121,7 +121,7 @@ func (p producer) rowTest(header []string) func(table.Row) bool {
 	}
 	patterns := map[int]*regexp.Regexp{}
 	for name, pattern := range p.rows {
-		patterns[slices.IndexFunc(header, func(cell string) bool { return headerKey(cell) == headerKey(name) })] = pattern
+		patterns[slices.IndexFunc(header, func(cell string) bool { return HeaderKey(cell) == HeaderKey(name) })] = pattern
 	}
 	return func(row table.Row) bool {
 		for column, pattern := range patterns {

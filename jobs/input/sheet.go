@@ -157,7 +157,7 @@ func geoSheet(f *file) *Table {
 func (t *Table) Column(name string) ([]string, error) {
 	c := slices.Index(t.Header, name)
 	if c < 0 {
-		c = slices.IndexFunc(t.Header, func(h string) bool { return h != "" && headerKey(h) == headerKey(name) })
+		c = slices.IndexFunc(t.Header, func(h string) bool { return h != "" && HeaderKey(h) == HeaderKey(name) })
 	}
 	switch {
 	case c < 0:
@@ -199,6 +199,3 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 func (t *Table) SelectRows(rows []int) *Table {
 	return &Table{Path: t.Path, Header: t.Header, Rows: seq.Pick(t.Rows, rows), Lines: seq.Pick(t.Lines, rows), numbers: t.numbers}
 }
-
-// HeaderKey is a header without case and punctuation, so R's Target.Gene is Target Gene.
-func HeaderKey(header string) string { return headerKey(header) }

@@ -56,7 +56,7 @@ type trackData struct {
 
 type cohortData struct {
 	Name  string
-	Curve []survivalPoint
+	Curve []SurvivalPoint
 }
 
 type panelData struct {
@@ -161,7 +161,7 @@ func newFigureData(f Figure) figureData {
 		Markers: convert(f.Markers, func(m Marker) markerData { return markerData{m, number(m.At)} }),
 		Series:  convert(f.Series, func(s Series) seriesData { return seriesData{s, s.X, s.Y, s.Err} }),
 		Loops:   convert(f.Loops, newLoopData),
-		Cohorts: convert(f.Cohorts, func(c Cohort) cohortData { return cohortData{c.Name, kaplanMeier(c.Risks)} }),
+		Cohorts: convert(f.Cohorts, func(c Cohort) cohortData { return cohortData{c.Name, KaplanMeier(c.Risks)} }),
 		Parts:   convert(f.Parts, newFigureData),
 	}
 	if f.Heat != nil {

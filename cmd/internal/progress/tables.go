@@ -100,7 +100,7 @@ func WriteStatus(out io.Writer, job scheduler.Status) error {
 	case job.SecondsLeft > 0:
 		p.linef("Time:\t%s", outlook(job))
 	case job.Error != "":
-		p.linef("Error:\t%s", job.Error)
+		p.linef("Error:\t%s", oneLine(job.Error))
 	case job.State == scheduler.Stopped:
 		p.linef("Next:\tmirgrid resume %s", job.ID)
 	}

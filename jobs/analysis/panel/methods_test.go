@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/report"
 	"mirgrid/jobs/testkit"
 )
 
@@ -51,9 +52,9 @@ func TestSurvivalMatchesR(t *testing.T) {
 	life := newLifeTable([]float64{1, 2, 2, 3, 5, 5, 5, 8, 9, 9, 12, 13},
 		[]bool{true, true, false, true, true, true, false, false, true, true, false, true}, []int{0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 1})
 	test := life.logRank()
-	got := []float64{test.chiSquare, test.p, test.expected[0], medianSurvival(life.kaplanMeier(0)), medianSurvival(life.kaplanMeier(1))}
-	for _, step := range life.kaplanMeier(1) {
-		got = append(got, step.survival)
+	got := []float64{test.chiSquare, test.p, test.expected[0], medianSurvival(life.risks(0)), medianSurvival(life.risks(1))}
+	for _, step := range report.KaplanMeier(life.risks(1)) {
+		got = append(got, float64(step.Survival))
 	}
 	want := []float64{3.95755204647, 0.04666151365, 2.64898989899, 4, 13, 1, 0.8, 0.8, 0.5333333333, 0.5333333333, 0}
 	if !floats.EqualApprox(got, want, 1e-9) {

@@ -87,7 +87,7 @@ func (s survival) addTo(o *outcome) {
 		o.measures.Add(prefix+"samples", size)
 		o.measures.Add(prefix+"events", test.observed[cluster])
 		o.measures.Add(prefix+"expected_events", test.expected[cluster])
-		o.measures.Add(prefix+"median_time", medianSurvival(life.kaplanMeier(cluster)))
+		o.measures.Add(prefix+"median_time", medianSurvival(life.risks(cluster)))
 	}
 	o.Page.Findings = append(o.Page.Findings, fmt.Sprintf("The panel splits %s into clusters of %d and %d, with %.0f and %.0f events. %s",
 		report.Count(len(clusterOf), "patient"), sizes[0], sizes[1], test.observed[0], test.observed[1], s.verdict(test)))
@@ -143,11 +143,10 @@ func (s survival) addCurves(o *outcome, life lifeTable, test logRankTest) {
 			"survival", "The estimated share that has had no event.")
 	curves := make([]report.Cohort, len(clusterNames))
 	for cluster, name := range clusterNames {
-		curves[cluster].Name = name
-		for _, step := range life.kaplanMeier(cluster) {
-			risk := report.Risk{Time: step.time, AtRisk: int(step.atRisk[cluster]), Events: int(step.events[cluster]), Censored: int(step.censored[cluster])}
-			table.Add(cluster+1, risk.Time, risk.AtRisk, risk.Events, risk.Censored, step.survival)
-			curves[cluster].Risks = append(curves[cluster].Risks, risk)
+		risks := life.risks(cluster)
+		curves[cluster] = report.Cohort{Name: name, Risks: risks}
+		for i, step := range report.KaplanMeier(risks) {
+			table.Add(cluster+1, risks[i].Time, step.AtRisk, risks[i].Events, step.Censored, float64(step.Survival))
 		}
 	}
 	o.AddTable(table)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs/internal/stat"
+	"mirgrid/jobs/report"
 )
 
 // moment counts two groups at one follow-up time.
@@ -64,32 +65,25 @@ func (t lifeTable) logRank() (test logRankTest) {
 	return test
 }
 
-// survivalStep is a group's Kaplan–Meier estimate from a moment on.
-type survivalStep struct {
-	moment
-	survival float64
-}
-
-// kaplanMeier returns a step for each time of one group.
-func (t lifeTable) kaplanMeier(group int) (steps []survivalStep) {
-	survival := 1.0
+// risks returns the times at which one group has an event or a censoring.
+func (t lifeTable) risks(group int) (risks []report.Risk) {
 	for _, m := range t {
 		if m.events[group]+m.censored[group] > 0 {
-			survival *= 1 - m.events[group]/m.atRisk[group]
-			steps = append(steps, survivalStep{m, survival})
+			risks = append(risks, report.Risk{Time: m.time, AtRisk: int(m.atRisk[group]), Events: int(m.events[group]), Censored: int(m.censored[group])})
 		}
 	}
-	return steps
+	return risks
 }
 
 // medianSurvival is the time at which the curve passes ½, or NaN if it never
 // does. Where it rests on ½, it is the middle of that stretch, as in R.
-func medianSurvival(steps []survivalStep) float64 {
+func medianSurvival(risks []report.Risk) float64 {
 	const rounding = 1e-9
-	reaches := slices.IndexFunc(steps, func(s survivalStep) bool { return s.survival < 0.5+rounding })
-	passes := slices.IndexFunc(steps, func(s survivalStep) bool { return s.survival < 0.5-rounding })
+	steps := report.KaplanMeier(risks)
+	reaches := slices.IndexFunc(steps, func(s report.SurvivalPoint) bool { return s.Survival < 0.5+rounding })
+	passes := slices.IndexFunc(steps, func(s report.SurvivalPoint) bool { return s.Survival < 0.5-rounding })
 	if reaches < 0 {
 		return math.NaN()
 	}
-	return (steps[reaches].time + steps[max(reaches, passes)].time) / 2
+	return (risks[reaches].Time + risks[max(reaches, passes)].Time) / 2
 }
