@@ -86,22 +86,21 @@ func (c Comparison) models(ctx context.Context, s Study) (m models, err error) {
 	if m.Surrogates, err = linear.Surrogates(ctx, seq.Pick(s.Rows(), features), s.Design, c.Surrogates, c.Auto); err != nil {
 		return m, err
 	}
+	logs := s.logs(features, c.Voom)
 	for _, design := range append([]linear.Design{s.Design}, s.Variants...) {
-		m.Tests = append(m.Tests, test{Design: design.With(m.Surrogates...)})
+		t := test{Design: design.With(m.Surrogates...)}
+		// Surrogate variables follow a rare gene's own noise, so voom's weights leave them out.
+		if c.Voom && design.Estimable() {
+			if t.Voom, err = linear.NewVoom(ctx, logs, s.SizeFactors, design); err != nil {
+				return m, err
+			}
+		}
+		m.Tests = append(m.Tests, t)
 	}
 	if len(m.Surrogates) > 0 {
-		m.Rotated, m.Tests = len(m.Tests), append(m.Tests, test{Design: s.Design})
+		m.Rotated, m.Tests = len(m.Tests), append(m.Tests, test{Design: s.Design, Voom: m.Tests[0].Voom})
 	}
-	if !c.Voom {
-		return m, nil
-	}
-	logs := s.logs(features, c.Voom)
-	for i, t := range m.Tests {
-		if t.Design.Estimable() && err == nil {
-			m.Tests[i].Voom, err = linear.NewVoom(ctx, logs, s.SizeFactors, t.Design)
-		}
-	}
-	return m, err
+	return m, nil
 }
 
 func (c Comparison) fit(ctx context.Context, s Study, m models, features []int) (b band, err error) {

@@ -50,6 +50,9 @@ type Estimates struct {
 func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom) (Estimates, error) {
 	plain, weighted, samples := newModel(d), newModel(d), len(d.Tested)
 	all := Estimates{Residuals: make([]float32, 0, len(rows)*samples), DF: plain.df}
+	if voom != nil {
+		plain = newModel(voom.Design)
+	}
 	y, weights := make([]float64, samples), make([]float64, samples)
 	for _, row := range rows {
 		if err := ctx.Err(); err != nil {

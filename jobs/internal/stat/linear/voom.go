@@ -24,11 +24,13 @@ type Voom struct {
 	Depths []float64
 	// Spread is √sd against the log₂ count.
 	Spread Curve
+	// Design gives the fitted counts.
+	Design Design
 }
 
 // NewVoom draws the curve through rows of LogCounts, which may be a selection.
 func NewVoom(ctx context.Context, rows [][]float64, sizeFactors []float64, d Design) (*Voom, error) {
-	v, m, residuals := new(Voom), newModel(d), make([]float64, len(sizeFactors))
+	v, m, residuals := &Voom{Design: d}, newModel(d), make([]float64, len(sizeFactors))
 	for _, factor := range sizeFactors {
 		v.Depths = append(v.Depths, math.Log2(factor))
 	}
