@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/record"
 )
@@ -78,11 +76,7 @@ func assemble(l *Loader, files []*RawMatrix, o MatrixOptions) ([]*RawMatrix, err
 	}
 	joined, err := joinSharingFeatures(l, files)
 	for _, g := range joined {
-		if whole := g.sharesOf(); whole > 0 && o.Transform == "auto" {
-			l.Notef("%s: the values are shares of each sample; made them per million (--transform)", g.Name())
-			floats.Scale(1e6/whole, g.Values)
-			g.Units = Linear
-		} else if g.Units, err = g.units(o.Transform); err != nil {
+		if g.Units, err = g.units(l, o.Transform); err != nil {
 			return nil, err
 		}
 		if g.Units == Ct {

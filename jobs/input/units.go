@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/record"
 )
@@ -120,11 +122,16 @@ func (m *Matrix) sharesOf() float64 {
 }
 
 // units tells what the values are, from the flag, the file's headers and the
-// values themselves. Where that leaves two readings, it asks.
-func (g *RawMatrix) units(transform string) (Units, error) {
+// values themselves. Where that leaves two readings, it asks. Shares are made per million.
+func (g *RawMatrix) units(l *Loader, transform string) (Units, error) {
 	e := g.weigh()
 	if units, declared := unitsOfTransform[transform]; declared {
 		return units, g.checkUnits(units, transform, e)
+	}
+	if whole := g.sharesOf(); whole > 0 {
+		l.Notef("%s: the values are shares of each sample; made them per million (--transform)", g.Name())
+		floats.Scale(1e6/whole, g.Values)
+		return Linear, nil
 	}
 	switch {
 	case g.named == Counts && e.Min >= 0:

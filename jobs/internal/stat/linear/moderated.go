@@ -48,8 +48,9 @@ type Estimates struct {
 // Estimate fits each row, with voom's weights unless they are nil. The design
 // must be Estimable, with a DF of 1 or more.
 func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom) (Estimates, error) {
-	plain, weighted, samples := newModel(d), newModel(d), len(d.Tested)
-	all := Estimates{Residuals: make([]float32, 0, len(rows)*samples), DF: plain.df}
+	tested, samples := newModel(d), len(d.Tested)
+	all := Estimates{Residuals: make([]float32, 0, len(rows)*samples), DF: tested.df}
+	plain := tested
 	if voom != nil {
 		plain = newModel(voom.Design)
 	}
@@ -65,7 +66,7 @@ func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom) (Esti
 		} else {
 			voom.weigh(weights, row, y)
 			copy(y, row)
-			e = weighted.fitWeighted(y, weights)
+			e = tested.fitWeighted(y, weights)
 		}
 		all.LogFC, all.Effects, all.Variances = append(all.LogFC, e.effect/e.scale), append(all.Effects, e.effect), append(all.Variances, e.rss/float64(all.DF))
 		for _, residual := range y {
