@@ -77,3 +77,11 @@ func eliminate(to, from *Moments, u []float64, terms []Term, along float64, mask
 	}
 	return eliminatePortable(to, from, u, terms, along, mask)
 }
+
+func countFlags(counts *FlagCounts, rows []Flags, picked []int) {
+	if AVX2 && len(picked) > 0 {
+		countFlagsAVX2(&counts[0][0], &rows[0][0], picked, flagBatch)
+		return
+	}
+	countFlagsPortable(counts, rows, picked)
+}

@@ -25,3 +25,7 @@ func subtractLowest(sums []int32, row, _ []Short, bits int, values []float32, we
 func innerEdges(set, matrix []uint64, words int) int { return innerEdgesPortable(set, matrix, words) }
 
 func transpose(to []uint16, stride int, rows [][]uint16) { transposePortable(to, stride, rows) }
+
+func countFlags(counts *FlagCounts, rows []Flags, picked []int) {
+	countFlagsPortable(counts, rows, picked)
+}

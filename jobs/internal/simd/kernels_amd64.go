@@ -33,6 +33,9 @@ func addSquaredDistanceAVX2(y []float64, from float64, x []float64)
 func countAtMostAVX2(x []float64, limit float64) int
 
 //go:noescape
+func countFlagsAVX2(counts *uint64, rows *uint64, picked []int, batch int)
+
+//go:noescape
 func sharedBitsAVX512(block []uint64, members []uint64, rows *uint64, words int) int
 
 //go:noescape

@@ -898,6 +898,77 @@ after1:
 	MOVQ  AX, ret+32(FP)
 	RET
 
+// func countFlagsAVX2(counts *uint64, rows *uint64, picked []int, batch int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·countFlagsAVX2(SB), NOSPLIT, $0-48
+	MOVQ     rows+8(FP), AX
+	MOVQ     picked_base+16(FP), CX
+	MOVQ     picked_len+24(FP), DX
+	VXORPS   Y0, Y0, Y0
+	VXORPS   Y1, Y1, Y1
+	VXORPS   Y2, Y2, Y2
+	VXORPS   Y3, Y3, Y3
+	VXORPS   Y4, Y4, Y4
+	VXORPS   Y5, Y5, Y5
+	VXORPS   Y6, Y6, Y6
+	VXORPS   Y7, Y7, Y7
+	VPCMPEQW Y0, Y0, Y8
+	VPSRLW   $0x0c, Y8, Y8
+
+batches:
+	MOVQ    batch+40(FP), BX
+	CMPQ    DX, BX
+	CMOVQLT DX, BX
+	SUBQ    BX, DX
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+
+rows:
+	MOVQ    (CX), SI
+	SHLQ    $0x06, SI
+	VPADDB  (AX)(SI*1), Y9, Y9
+	VPADDB  32(AX)(SI*1), Y10, Y10
+	ADDQ    $0x08, CX
+	DECQ    BX
+	JNZ     rows
+	VPSRLW  $0x00, Y9, Y11
+	VPAND   Y8, Y11, Y11
+	VPADDW  Y11, Y0, Y0
+	VPSRLW  $0x00, Y10, Y11
+	VPAND   Y8, Y11, Y11
+	VPADDW  Y11, Y1, Y1
+	VPSRLW  $0x08, Y9, Y11
+	VPAND   Y8, Y11, Y11
+	VPADDW  Y11, Y2, Y2
+	VPSRLW  $0x08, Y10, Y11
+	VPAND   Y8, Y11, Y11
+	VPADDW  Y11, Y3, Y3
+	VPSRLW  $0x04, Y9, Y11
+	VPAND   Y8, Y11, Y11
+	VPADDW  Y11, Y4, Y4
+	VPSRLW  $0x04, Y10, Y11
+	VPAND   Y8, Y11, Y11
+	VPADDW  Y11, Y5, Y5
+	VPSRLW  $0x0c, Y9, Y9
+	VPAND   Y8, Y9, Y9
+	VPADDW  Y9, Y6, Y6
+	VPSRLW  $0x0c, Y10, Y9
+	VPAND   Y8, Y9, Y9
+	VPADDW  Y9, Y7, Y7
+	TESTQ   DX, DX
+	JNZ     batches
+	MOVQ    counts+0(FP), AX
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	VMOVDQU Y4, 128(AX)
+	VMOVDQU Y5, 160(AX)
+	VMOVDQU Y6, 192(AX)
+	VMOVDQU Y7, 224(AX)
+	VZEROUPPER
+	RET
+
 // func sharedBitsAVX512(block []uint64, members []uint64, rows *uint64, words int) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VPOPCNTDQ, BMI, BMI2
 TEXT ·sharedBitsAVX512(SB), NOSPLIT, $0-72

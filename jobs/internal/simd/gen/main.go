@@ -13,6 +13,7 @@ func main() {
 	subtractLowest()
 	addSquaredDistance()
 	countAtMost()
+	countFlags()
 	sharedBits()
 	transposeEight()
 	eliminate(avx2)
