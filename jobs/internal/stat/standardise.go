@@ -36,6 +36,12 @@ func Sum(x []float64) (sum float64) {
 // Rescaled returns x times a power of two that brings its largest magnitude close
 // to 1. That is exact, and its squares then neither overflow nor vanish.
 func Rescaled(x []float64) []float64 {
-	_, exponent := math.Frexp(floats.Norm(x, math.Inf(1)))
+	var largest float64
+	for _, v := range x {
+		if math.Abs(v) > largest {
+			largest = math.Abs(v)
+		}
+	}
+	_, exponent := math.Frexp(largest)
 	return floats.ScaleTo(make([]float64, len(x)), math.Ldexp(1, -max(exponent, -1000)), x)
 }
