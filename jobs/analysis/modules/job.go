@@ -109,15 +109,18 @@ func (s search) plan(split jobs.Input[halves]) stages {
 
 func (s search) selectSeconds(samples int) float64 {
 	n := float64(samples)
-	perGene := float64(s.Size) * (2e-8 + 2e-11*n)
-	if s.Method == linear {
+	perGene := float64(s.Size) * (1.4e-8 + 1.5e-11*n)
+	switch s.Method {
+	case mrmr:
+		perGene /= 2
+	case linear:
 		perGene = 1e-7 + 4e-10*n
 	}
 	return float64(s.GeneCount) * (float64(s.MiRNACount)*perGene + 1e-8*n)
 }
 
 func (s search) voteSeconds(samples int) float64 {
-	return float64(s.MiRNACount*s.Size) * float64(samples) * (6e-8 + 2.5e-10*float64(samples))
+	return float64(s.MiRNACount*s.Size) * float64(samples) * (1e-7 + 2e-10*float64(samples))
 }
 
 func (s search) cost(seconds float64, bytesPerValue, bytesPerPick int64) jobs.Cost {

@@ -67,16 +67,22 @@ func selectGreedily(ctx context.Context, in *information, size int, addTerm func
 			addTerm(terms, picks[len(picks)-1].Gene)
 		}
 		chosen := int64(max(1, len(picks)))
-		best, greatest := 0, int64(math.MinInt64)
-		for gene := range taken {
-			if score := chosen*relevance[gene] + terms[gene]; score > greatest && !taken[gene] {
-				best, greatest = gene, score
-			}
-		}
+		best, greatest := bestGene(taken, chosen, relevance, terms)
 		taken[best] = true
 		picks = append(picks, pick{best, in.bits(relevance[best]), in.bits(greatest) / float64(chosen)})
 	}
 	return picks
+}
+
+// bestGene returns the first gene not taken with the greatest weight·relevance + terms, and that score.
+func bestGene(taken []bool, weight int64, relevance, terms []int64) (best int, greatest int64) {
+	relevance, terms, greatest = relevance[:len(taken)], terms[:len(taken)], math.MinInt64
+	for gene := range taken {
+		if score := weight*relevance[gene] + terms[gene]; score > greatest && !taken[gene] {
+			best, greatest = gene, score
+		}
+	}
+	return best, greatest
 }
 
 // selectLinear takes the genes with the greatest |r| with the miRNA. That is

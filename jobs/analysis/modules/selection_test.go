@@ -41,7 +41,7 @@ func TestGreedySelectionFollowsItsDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 1))
 	// Ten samples make many ties; 1,200 overflow a byte.
 	for _, samples := range []int{10, 11, 47, 300, 1200} {
-		m, genes := discretise(normal(random, samples)), make([][]uint8, 9+random.IntN(20))
+		m, genes := discretise(normal(random, samples)), make([][]uint8, genesPerBlock+random.IntN(20))
 		for g := range genes {
 			genes[g] = discretise(normal(random, samples))
 		}
