@@ -31,6 +31,9 @@ type Part struct {
 	// cut into Rows equal rows, and the file takes a row from each in turn.
 	Keys []string `cbor:"Keys"`
 	Rows int      `cbor:"Rows"`
+	// Transposed counts the first keys whose shards hold the transpose, in values
+	// of four bytes. A symmetric matrix is thus stored once.
+	Transposed int `cbor:"Transposed,omitempty"`
 }
 
 // AddFile adds a file that is small enough to hold in memory.
@@ -106,6 +109,9 @@ func (p Part) download(ctx context.Context, store storage.Store, w io.Writer) (e
 		if tiles[i], _, err = load[[]byte](ctx, store, key); err != nil {
 			return err
 		}
+		if i < p.Transposed {
+			tiles[i] = transposed(tiles[i], p.Rows)
+		}
 	}
 	for row := range p.Rows {
 		for _, tile := range tiles {
@@ -116,4 +122,18 @@ func (p Part) download(ctx context.Context, store storage.Store, w io.Writer) (e
 		}
 	}
 	return nil
+}
+
+// transposed turns the columns of a matrix of four-byte values into rows.
+func transposed(matrix []byte, columns int) []byte {
+	const size, band = 4, 16 // a band of columns is one line of the processor's cache
+	turned, rows := make([]byte, len(matrix)), len(matrix)/size/columns
+	for first := 0; first < columns; first += band {
+		for row := range rows {
+			for column := first; column < min(first+band, columns); column++ {
+				*(*[size]byte)(turned[size*(column*rows+row):]) = [size]byte(matrix[size*(row*columns+column):])
+			}
+		}
+	}
+	return turned
 }

@@ -16,8 +16,9 @@ import (
 	"mirgrid/storage"
 )
 
-// recordFormat is the version of the stored Manifest and Outcome.
-const recordFormat = 1
+// recordFormat is the version of the stored Manifest and Outcome, and of the
+// job's result. Format 1 has no transposed parts.
+const recordFormat = 2
 
 // ErrUnknownJob is returned for an id that the store does not hold.
 var ErrUnknownJob = errors.New("no such job")

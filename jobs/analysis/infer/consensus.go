@@ -19,8 +19,8 @@ func (e *ensemble) consensusStage() jobs.Output[[]byte] {
 func (e *ensemble) matrixStage(name string, params any, passes float64, needs []jobs.Source,
 	values func(context.Context, *jobs.Reader, tile) ([]float32, error),
 ) jobs.Output[[]byte] {
-	size := 4 * int64(e.Shape.Sources) * int64(e.Shape.Targets)
-	return defineTiles(e, name, params, passes+2, jobs.Cost{Stored: size, Output: size}, needs, func(ctx context.Context, r *jobs.Reader, t tile, _ int) ([]byte, error) {
+	cost := jobs.Cost{Stored: 4 * e.tiledPairs(), Output: 4 * int64(e.Shape.Sources) * int64(e.Shape.Targets)}
+	return defineTiles(e, name, params, passes+2, cost, needs, func(ctx context.Context, r *jobs.Reader, t tile, _ int) ([]byte, error) {
 		scores, err := values(ctx, r, t)
 		if err != nil {
 			return nil, err
@@ -66,47 +66,53 @@ func (e *ensemble) merge(ctx context.Context, r *jobs.Reader, t tile) ([]float32
 	if err != nil {
 		return nil, err
 	}
-	penalties, weight := simd.Large[float64](t.size()), 0.0
+	gathered, err := t.gatherAll(ctx, r, e.scores[:len(e.Methods)])
+	if err != nil {
+		return nil, err
+	}
+	byCode, outside, weight := make([]*[levels]float64, len(e.Methods)), make([]ranking, len(e.Includes)), 0.0
 	for m, v := range e.Methods {
-		gathered, err := t.gather(ctx, r, e.scores[m])
-		if err != nil {
-			return nil, err
-		}
-		byCode := (*[levels]float64)(meanRanks(ranked.Counts[m]))
-		for code, rank := range byCode {
-			byCode[code] = v.Weight * e.penalty(rank)
-		}
-		for i, code := range gathered {
-			penalties[i] += byCode[code]
+		byCode[m] = (*[levels]float64)(meanRanks(ranked.Counts[m]))
+		for code, rank := range byCode[m] {
+			byCode[m][code] = v.Weight * e.penalty(rank)
 		}
 		weight += v.Weight
 	}
-	for _, in := range e.Includes {
-		outside, err := in.Ranking.Read(ctx, r)
-		if err != nil {
+	for i, in := range e.Includes {
+		if outside[i], err = in.Ranking.Read(ctx, r); err != nil {
 			return nil, err
 		}
-		e.addOutsideVote(penalties, t, outside, in.Weight)
 		weight += in.Weight
 	}
-	worst, scores := weight*e.penalty(float64(max(e.Shape.pairs(), 2))), make([]float32, t.size())
-	for i, penalty := range penalties {
-		scores[i] = float32(math.Abs(1 - penalty/worst)) // rounding can leave the last just below 0
+	worst := weight * e.penalty(float64(max(e.Shape.pairs(), 2)))
+	scores, penalties := simd.Large[float32](t.size()), make([]float64, len(t.targets))
+	for row, source := range t.sources {
+		first := row * len(penalties)
+		clear(penalties)
+		for m, penalty := range byCode {
+			for column, code := range gathered[m][first:][:len(penalties)] {
+				penalties[column] += penalty[code]
+			}
+		}
+		for i, in := range e.Includes {
+			e.addOutsideVote(penalties, source, t.targets, outside[i], in.Weight)
+		}
+		for column, penalty := range penalties {
+			scores[first+column] = float32(math.Abs(1 - penalty/worst)) // rounding can leave the last just below 0
+		}
 	}
 	return scores, nil
 }
 
-func (j *Job) addOutsideVote(penalties []float64, t tile, outside ranking, weight float64) {
+func (j *Job) addOutsideVote(penalties []float64, source int, targets []int, outside ranking, weight float64) {
 	unlisted := j.penalty(float64(len(outside.Pairs)+1+j.Shape.pairs()) / 2)
-	for row, source := range t.sources {
-		next, _ := slices.BinarySearch(outside.Pairs, newPair(source, t.targets[0]))
-		for column, target := range t.targets {
-			penalty := unlisted
-			if next < len(outside.Pairs) && outside.Pairs[next] == newPair(source, target) {
-				penalty = j.penalty(outside.Ranks[next])
-				next++
-			}
-			penalties[row*len(t.targets)+column] += weight * penalty
+	next, _ := slices.BinarySearch(outside.Pairs, newPair(source, targets[0]))
+	for column, target := range targets {
+		penalty := unlisted
+		if next < len(outside.Pairs) && outside.Pairs[next] == newPair(source, target) {
+			penalty = j.penalty(outside.Ranks[next])
+			next++
 		}
+		penalties[column] += weight * penalty
 	}
 }

@@ -24,6 +24,11 @@ func newEdgeKey(score float32, p pair) edgeKey {
 	return edgeKey(bitsOfOne-math.Float32bits(score))<<(2*featureBits) | edgeKey(p)
 }
 
+// reversed is the key of the same score from the target to the source.
+func (k edgeKey) reversed() edgeKey {
+	return newEdgeKey(k.score(), newPair(k.pair().target(), k.pair().source()))
+}
+
 func (k edgeKey) pair() pair     { return pair(k & (1<<(2*featureBits) - 1)) }
 func (k edgeKey) score() float32 { return math.Float32frombits(bitsOfOne - uint32(k>>(2*featureBits))) }
 

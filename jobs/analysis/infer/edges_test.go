@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -73,6 +74,26 @@ func TestANetworkOfSeveralTiles(t *testing.T) {
 	}
 	if !strings.Contains(strings.Join(outcome.Page.Findings, " "), "--top cut") {
 		t.Errorf("the summary does not mention the cut: %v", outcome.Page.Findings)
+	}
+}
+
+// An outside ranking of no weight changes no score, but has every tile computed.
+func TestHalfTheTilesOfAnUndirectedNetworkGiveTheWhole(t *testing.T) {
+	o := options(matrixFile(t, simulate(7, maxSide+61, 8, 1)), "pearson", "clr")
+	o.Top, o.MaxQ, o.Sign, o.Bootstrap = 2001, 0.9, "negative", 1
+	half := run(t, o)
+	names := lines(half, "sources.txt")
+	o.Includes, o.Weights = []string{testkit.WriteFile(t, "idle.tsv", "source\ttarget\tscore\n"+names[0]+"\t"+names[1]+"\t1\n")}, []string{"idle=0"}
+	whole := run(t, o)
+	if !bytes.Equal(half.Files["consensus.npy"], whole.Files["consensus.npy"]) || half.Page.Findings[0] != whole.Page.Findings[0] {
+		t.Errorf("the consensus differs: %q against %q", half.Page.Findings, whole.Page.Findings)
+	}
+	want := whole.Table("edges.tsv")
+	for _, row := range want {
+		delete(row, "idle")
+	}
+	if got := half.Table("edges.tsv"); len(got) != o.Top || !reflect.DeepEqual(got, want) {
+		t.Errorf("the %d edges differ from the %d of the whole", len(got), len(want))
 	}
 }
 

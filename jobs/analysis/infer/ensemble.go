@@ -46,6 +46,11 @@ func (j *Job) newEnsemble(resample int) *ensemble {
 	return e
 }
 
+// directed says whether any voter can tell a pair from its reverse.
+func (e *ensemble) directed() bool {
+	return !e.Shape.square() || len(e.Includes) > 0 || slices.ContainsFunc(e.scores, func(p patches) bool { return !p.method.symmetric })
+}
+
 // stage describes a stage that reads the features and needs, and depends on no
 // parameter of the job but params.
 func (e *ensemble) stage(name string, shards int, params any, cost jobs.Cost, needs ...jobs.Source) jobs.Stage {

@@ -1,6 +1,10 @@
 package infer
 
-import "math"
+import (
+	"math"
+
+	"mirgrid/jobs/internal/stat/measure"
+)
 
 // levels is the number of values that a score can be rounded to.
 const levels = 1 << 16
@@ -16,11 +20,11 @@ type grid struct {
 }
 
 var (
-	correlationGrid = grid{1, 15}       // a step of 3.1e-5 from 0 to 1
-	clrGrid         = grid{2, 13}       // up to 510
-	informationGrid = grid{0x1p-13, 12} // up to 8
-	importanceGrid  = grid{0x1p-15, 12} // up to 2
-	boostGrid       = grid{0x1p-62, 10} // up to 4
+	correlationGrid = grid{1, measure.RhoBits} // a step of 3.1e-5 from 0 to 1
+	clrGrid         = grid{2, 13}              // up to 510
+	informationGrid = grid{0x1p-13, 12}        // up to 8
+	importanceGrid  = grid{0x1p-15, 12}        // up to 2
+	boostGrid       = grid{0x1p-62, 10}        // up to 4
 )
 
 const mantissaBits = 52

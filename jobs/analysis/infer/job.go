@@ -15,7 +15,7 @@ import (
 )
 
 // Analysis describes infer to the cluster.
-var Analysis = jobs.Analysis{Name: "infer", Version: 2, New: func() jobs.Job { return new(Job) }}
+var Analysis = jobs.Analysis{Name: "infer", Version: 3, New: func() jobs.Job { return new(Job) }}
 
 // Job is one network inference.
 type Job struct {

@@ -57,11 +57,6 @@ func (l *edgeList) describe(ctx context.Context, r *jobs.Reader, result *jobs.Re
 	return nil
 }
 
-// directed says whether any voter can tell a pair from its reverse.
-func (e *ensemble) directed() bool {
-	return !e.Shape.square() || len(e.Includes) > 0 || slices.ContainsFunc(e.scores, func(p patches) bool { return !p.method.symmetric })
-}
-
 // graph holds the best edges; in an undirected network, one for each two rows.
 func (w *rowWriter) graph(features []string, best []edge, listed int) report.Network {
 	graph := report.Network{Name: "edges.graphml", Title: "Consensus network", ScoreLabel: "Consensus score", Total: listed}

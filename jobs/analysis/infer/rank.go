@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mirgrid/jobs"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/storage"
 )
 
@@ -21,23 +22,21 @@ func (e *ensemble) rankStage() jobs.Output[rankings] {
 	stride, voting := e.Shape.pairs()/sampled|1, e.scores[:len(e.Methods)]
 	counts := defineTiles(e, "count", len(voting), float64(len(voting)), jobs.Cost{}, e.withScores(),
 		func(ctx context.Context, r *jobs.Reader, t tile, _ int) (counted rankings, err error) {
-			diagonal := t.diagonal()
+			diagonal, sample, copies := t.diagonal(), t.every(stride), int64(1)
+			if t.mirrored {
+				copies = 2
+			}
 			for _, p := range voting {
 				gathered, err := t.gather(ctx, r, p)
 				if err != nil {
 					return counted, err
 				}
-				counts, sample := make([]int64, levels), codes{}
+				counts := make([]int64, levels)
 				for _, code := range gathered {
-					counts[code]++
+					counts[code] += copies
 				}
 				counts[0] -= int64(len(diagonal))
-				for i := 0; i < len(gathered); i += stride {
-					if _, unranked := slices.BinarySearch(diagonal, i); !unranked {
-						sample = append(sample, gathered[i])
-					}
-				}
-				counted.Counts, counted.Sample = append(counted.Counts, counts), append(counted.Sample, sample)
+				counted.Counts, counted.Sample = append(counted.Counts, counts), append(counted.Sample, seq.Pick(gathered, sample))
 			}
 			return counted, nil
 		})
@@ -57,6 +56,19 @@ func (e *ensemble) rankStage() jobs.Output[rankings] {
 		}
 		return total, nil
 	})
+}
+
+// every lists the places of one pair in each stride, of the tile and of any transpose that it stands for.
+func (t tile) every(stride int) (places []int) {
+	for place := 0; place < t.size(); place += stride {
+		if t.sources[place/len(t.targets)] != t.targets[place%len(t.targets)] {
+			places = append(places, place)
+		}
+		if t.mirrored {
+			places = append(places, place%len(t.sources)*len(t.targets)+place/len(t.sources))
+		}
+	}
+	return places
 }
 
 // addCounts adds a histogram to total, which may be nil.

@@ -3,6 +3,7 @@ package infer
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/network"
@@ -36,7 +37,7 @@ func (j *Job) resultStage(e *ensemble, consensus jobs.Output[[]byte], edges *edg
 		if err := edges.addFolder(ctx, r, &result); err != nil {
 			return result, err
 		}
-		err = j.addMatrices(ctx, r, &result, names, matrices)
+		err = e.addMatrices(ctx, r, &result, names, matrices)
 		return result, err
 	})
 }
@@ -93,12 +94,10 @@ func (f features) lines(some []int) (lines []byte) {
 
 // addMatrices adds the consensus, which is first, and the methods' matrices: as
 // files of their own with --matrices, and otherwise in one archive.
-func (j *Job) addMatrices(ctx context.Context, r *jobs.Reader, result *jobs.Result, names []string, matrices []jobs.Output[[]byte]) (err error) {
-	s := j.Shape
-	down, across := s.tiles()
+func (e *ensemble) addMatrices(ctx context.Context, r *jobs.Reader, result *jobs.Result, names []string, matrices []jobs.Output[[]byte]) (err error) {
 	var archived [][]byte
 	for i, matrix := range matrices {
-		if i > 0 && !j.Matrices {
+		if i > 0 && !e.Matrices {
 			whole, err := matrix.Read(ctx, r, 0)
 			if err != nil {
 				return err
@@ -106,20 +105,32 @@ func (j *Job) addMatrices(ctx context.Context, r *jobs.Reader, result *jobs.Resu
 			archived = append(archived, whole)
 			continue
 		}
-		file := jobs.File{Name: network.MatrixFile(names[i]), Parts: []jobs.Part{{Bytes: network.MatrixHeader[float32](s.Sources, s.Targets)}}}
-		for band := range down {
-			part := jobs.Part{Rows: jobs.Split(s.Sources, down, band).Len()}
-			for column := range across {
-				part.Keys = append(part.Keys, matrix.Key(band*across+column))
-			}
-			file.Parts = append(file.Parts, part)
-		}
-		result.Files = append(result.Files, file)
+		result.Files = append(result.Files, e.matrixFile(names[i], matrix))
 	}
 	if archived == nil {
 		return nil
 	}
-	archive, err := network.Archive(s.Sources, s.Targets, names[1:], archived)
+	archive, err := network.Archive(e.Shape.Sources, e.Shape.Targets, names[1:], archived)
 	result.AddFile(network.ArchiveFile, archive)
 	return err
+}
+
+// matrixFile joins a matrix from its tiles, a row of them in each part.
+func (e *ensemble) matrixFile(name string, matrix jobs.Output[[]byte]) jobs.File {
+	s, positions := e.Shape, e.positions()
+	down, across := s.tiles()
+	file := jobs.File{Name: network.MatrixFile(name), Parts: []jobs.Part{{Bytes: network.MatrixHeader[float32](s.Sources, s.Targets)}}}
+	for i := range down {
+		part := jobs.Part{Rows: jobs.Split(s.Sources, down, i).Len()}
+		for j := range across {
+			shard := slices.Index(positions, position{i, j})
+			if shard < 0 {
+				shard = slices.Index(positions, position{j, i})
+				part.Transposed++
+			}
+			part.Keys = append(part.Keys, matrix.Key(shard))
+		}
+		file.Parts = append(file.Parts, part)
+	}
+	return file
 }

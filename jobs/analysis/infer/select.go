@@ -31,7 +31,8 @@ type tally struct {
 	HighScoring, Signed, Significant int
 }
 
-// selection is a tile's edges, with a row of codes for each.
+// selection is a tile's edges, with a row of codes for each. An undirected
+// network's are there once, from the earlier feature to the later.
 type selection struct {
 	Keys  storage.Array[edgeKey]
 	Codes codes
@@ -84,20 +85,25 @@ func (l *edgeList) withScan(needs ...jobs.Source) []jobs.Source {
 	return l.withScores(append(needs, l.consensus, l.ranks, l.q)...)
 }
 
-// scan visits a tile's contenders, and returns how many pairs reach --min-score.
-func (l *edgeList) scan(ctx context.Context, r *jobs.Reader, t tile, shard int, visit func(contender)) (highScoring int, err error) {
+// scan visits a tile's contenders down to a least score, and returns how many pairs
+// reach it. Of an undirected network it takes the pairs above the diagonal alone.
+func (l *edgeList) scan(ctx context.Context, r *jobs.Reader, t tile, shard int, spearman codes, least float32, visit func(contender)) (highScoring int, err error) {
 	matrix, err := l.consensus.Read(ctx, r, shard)
 	if err != nil {
 		return 0, err
 	}
-	qOf, err := l.tileQ(ctx, r, t)
+	qOf, err := l.tileQ(ctx, r, spearman)
 	if err != nil {
 		return 0, err
 	}
-	least := float32(l.MinScore)
+	directed := l.directed()
 	for i, source := range t.sources {
-		for j, target := range t.targets {
-			place := i*len(t.targets) + j
+		first := 0
+		if !directed {
+			first = t.after(source)
+		}
+		for j, target := range t.targets[first:] {
+			place := i*len(t.targets) + first + j
 			if score := math.Float32frombits(binary.LittleEndian.Uint32(matrix[4*place:])); score >= least && source != target {
 				highScoring++
 				if q, hasSign := qOf(source, target, place); hasSign {
@@ -109,8 +115,8 @@ func (l *edgeList) scan(ctx context.Context, r *jobs.Reader, t tile, shard int, 
 	return highScoring, nil
 }
 
-// tileQ returns a function that tests a pair of the tile. A study table's pairs all have the q of 1.
-func (l *edgeList) tileQ(ctx context.Context, r *jobs.Reader, t tile) (func(source, target, place int) (q float64, hasSign bool), error) {
+// tileQ returns a function that tests a pair of a tile. A study table's pairs all have the q of 1.
+func (l *edgeList) tileQ(ctx context.Context, r *jobs.Reader, spearman codes) (func(source, target, place int) (q float64, hasSign bool), error) {
 	if !l.hasQ() {
 		return func(int, int, int) (float64, bool) { return 1, true }, nil
 	}
@@ -119,29 +125,40 @@ func (l *edgeList) tileQ(ctx context.Context, r *jobs.Reader, t tile) (func(sour
 		return nil, err
 	}
 	q, err := l.q.Read(ctx, r, 0)
-	if err != nil {
-		return nil, err
-	}
-	spearman, err := t.gather(ctx, r, l.scores[l.spearman])
 	return func(source, target, place int) (float64, bool) {
 		return q[test.level(source, target, spearman[place])], test.hasSign(source, target)
 	}, err
 }
 
+// rowsPerPair is how many of the table's rows a pair that scan visits stands for.
+func (e *ensemble) rowsPerPair() int {
+	if e.directed() {
+		return 1
+	}
+	return 2
+}
+
 func (l *edgeList) tallyStage() jobs.Output[tally] {
 	tiles := defineTiles(l.ensemble, "tally", l.scanning(), 2, jobs.Cost{Memory: l.Shape.ranksBytes()}, l.withScan(),
-		func(ctx context.Context, r *jobs.Reader, t tile, shard int) (tally, error) {
-			counts := tally{Passing: make([]int64, levels)}
-			highScoring, err := l.scan(ctx, r, t, shard, func(c contender) {
-				counts.Signed++
+		func(ctx context.Context, r *jobs.Reader, t tile, shard int) (counts tally, err error) {
+			var spearman codes
+			if l.hasQ() {
+				if spearman, err = t.gather(ctx, r, l.scores[l.spearman]); err != nil {
+					return counts, err
+				}
+			}
+			counts.Passing = make([]int64, levels)
+			rows := l.rowsPerPair()
+			highScoring, err := l.scan(ctx, r, t, shard, spearman, float32(l.MinScore), func(c contender) {
+				counts.Signed += rows
 				if c.q <= l.MaxQ {
-					counts.Passing[scoreLevel(c.key.score())]++
+					counts.Passing[scoreLevel(c.key.score())] += int64(rows)
 				}
 				if c.q <= min(l.MaxQ, stat.Significant) {
-					counts.Significant++
+					counts.Significant += rows
 				}
 			})
-			counts.HighScoring = highScoring
+			counts.HighScoring = rows * highScoring
 			return counts, err
 		})
 	cost := jobs.Cost{Seconds: float64(tiles.Shards()*levels) * passSeconds, Memory: 64 * levels}
@@ -179,20 +196,24 @@ func (t tally) locate(place int) (level, before int) {
 
 // selectStage keeps each tile's passing pairs, down to the level at which --top cuts.
 func (l *edgeList) selectStage() jobs.Output[selection] {
-	cost := jobs.Cost{Memory: l.Shape.ranksBytes(), Stored: l.expectedEdges() * int64(8+2*len(l.scores))}
+	cost := jobs.Cost{Memory: l.Shape.ranksBytes(), Stored: l.expectedEdges() * int64(8+2*len(l.scores)) / int64(l.rowsPerPair())}
 	return defineTiles(l.ensemble, "select", []any{l.scanning(), l.limit()}, float64(1+len(l.scores)), cost, l.withScan(l.tally),
 		func(ctx context.Context, r *jobs.Reader, t tile, shard int) (s selection, err error) {
 			total, err := l.tally.Read(ctx, r, 0)
 			if err != nil {
 				return s, err
 			}
-			all, err := l.gatherAll(ctx, r, t)
+			all, err := t.gatherAll(ctx, r, l.scores)
 			if err != nil {
 				return s, err
 			}
+			var spearman codes
+			if l.hasQ() {
+				spearman = all[l.spearman]
+			}
 			lowest, _ := total.locate(l.limit() - 1)
-			_, err = l.scan(ctx, r, t, shard, func(c contender) {
-				if c.q > l.MaxQ || scoreLevel(c.key.score()) < lowest {
+			_, err = l.scan(ctx, r, t, shard, spearman, max(float32(l.MinScore), float32(lowest)/levels), func(c contender) {
+				if c.q > l.MaxQ {
 					return
 				}
 				s.Keys = append(s.Keys, c.key)

@@ -6,6 +6,7 @@ import (
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/network"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat/measure"
 	"mirgrid/storage"
 )
@@ -97,6 +98,15 @@ func (t tester) level(source, target int, code uint16) measure.Level {
 	return t.Level(source, target, correlationGrid.value(code))
 }
 
+// count adds to a histogram the levels of a source's pairs that have the wanted sign.
+func (t tester) count(counts []int64, source int, targets []int, spearman codes) {
+	if t.sign != 0 {
+		signed := seq.Where(len(targets), func(i int) bool { return t.hasSign(source, targets[i]) })
+		targets, spearman = seq.Pick(targets, signed), seq.Pick(spearman, signed)
+	}
+	t.CountLevels(counts, source, targets, spearman)
+}
+
 // qValues holds the q at each measure.Level.
 type qValues = storage.Array[float64]
 
@@ -119,10 +129,10 @@ func (e *ensemble) qStage() jobs.Output[qValues] {
 				return nil, err
 			}
 			for i, source := range t.sources {
-				for j, code := range gathered[i*len(t.targets):][:len(t.targets)] {
-					if target := t.targets[j]; (source < target || !half && source > target) && test.hasSign(source, target) {
-						counts[test.level(source, target, code)]++
-					}
+				row, after := gathered[i*len(t.targets):][:len(t.targets)], t.after(source)
+				test.count(counts, source, t.targets[after:], row[after:])
+				if before := t.after(source - 1); !half {
+					test.count(counts, source, t.targets[:before], row[:before])
 				}
 			}
 			return counts, nil

@@ -21,7 +21,7 @@ func (l *edgeList) sorted(ctx context.Context, r *jobs.Reader, places jobs.Span)
 	}
 	highest, before := total.locate(places.Start)
 	lowest, _ := total.locate(places.End - 1)
-	keep, width := places.End-before, len(l.scores)
+	keep, width, directed := places.End-before, len(l.scores), l.directed()
 
 	var found candidates
 	for shard := range l.selected.Shards() {
@@ -38,6 +38,9 @@ func (l *edgeList) sorted(ctx context.Context, r *jobs.Reader, places jobs.Span)
 		for i, key := range selected.Keys {
 			if level := scoreLevel(key.score()); level >= lowest && level <= highest {
 				found.add(key, selected.Codes[i*width:][:width], support[i])
+				if !directed {
+					found.add(key.reversed(), selected.Codes[i*width:][:width], support[i])
+				}
 			}
 		}
 		// A level can hold millions of ties, of which few are wanted.

@@ -14,6 +14,8 @@ import (
 type tile struct {
 	features
 	sources, targets []int
+	// mirrored says that it stands for its transpose below the diagonal too.
+	mirrored bool
 }
 
 // tiles returns how many tiles there are down and across the matrix. Those of a
@@ -23,21 +25,46 @@ func (s shape) tiles() (down, across int) {
 	return ceilDiv(s.Sources, side), ceilDiv(s.Targets, side)
 }
 
+// position is a tile's row and column among the tiles.
+type position struct{ down, across int }
+
+// positions lists the tiles that are computed, in the order of their shards. An
+// undirected network needs none below the diagonal.
+func (e *ensemble) positions() (computed []position) {
+	down, across := e.Shape.tiles()
+	for i := range down {
+		for j := range across {
+			if i <= j || e.directed() {
+				computed = append(computed, position{i, j})
+			}
+		}
+	}
+	return computed
+}
+
+// tiledPairs is about how many pairs the computed tiles hold.
+func (e *ensemble) tiledPairs() int64 {
+	down, across := e.Shape.tiles()
+	return int64(e.Shape.Sources) * int64(e.Shape.Targets) * int64(len(e.positions())) / int64(down*across)
+}
+
 // defineTiles is a stage with a shard for each tile. It costs a number of passes
 // over the pairs, and the memory of a tile, beside the given cost.
 func defineTiles[T any](e *ensemble, name string, params any, passes float64, cost jobs.Cost, needs []jobs.Source,
 	run func(ctx context.Context, r *jobs.Reader, t tile, shard int) (T, error),
 ) jobs.Output[T] {
-	s := e.Shape
+	s, positions := e.Shape, e.positions()
 	down, across := s.tiles()
-	cost.Seconds = passes * passSeconds * float64(s.pairs())
+	cost.Seconds = passes * passSeconds * float64(e.tiledPairs())
 	cost.Memory += int64(ceilDiv(s.Sources, down)) * int64(ceilDiv(s.Targets, across)) * int64(28+4*len(e.scores))
-	return jobs.Define(e.stage(name, down*across, params, cost, needs...), func(ctx context.Context, r *jobs.Reader, shard int) (value T, err error) {
+	return jobs.Define(e.stage(name, len(positions), params, cost, needs...), func(ctx context.Context, r *jobs.Reader, shard int) (value T, err error) {
 		f, err := e.Features.Read(ctx, r)
 		if err != nil {
 			return value, err
 		}
-		return run(ctx, r, tile{f, cut(f.Sources, jobs.Split(s.Sources, down, shard/across)), cut(f.Targets, jobs.Split(s.Targets, across, shard%across))}, shard)
+		at := positions[shard]
+		sources, targets := jobs.Split(s.Sources, down, at.down), jobs.Split(s.Targets, across, at.across)
+		return run(ctx, r, tile{f, cut(f.Sources, sources), cut(f.Targets, targets), at.down != at.across && !e.directed()}, shard)
 	})
 }
 
@@ -48,6 +75,12 @@ func (t tile) place(p pair) int {
 	row, _ := slices.BinarySearch(t.sources, p.source())
 	column, _ := slices.BinarySearch(t.targets, p.target())
 	return row*len(t.targets) + column
+}
+
+// after returns the first column whose target comes after a source.
+func (t tile) after(source int) int {
+	column, _ := slices.BinarySearch(t.targets, source+1)
+	return column
 }
 
 // diagonal lists the places that pair a feature with itself, and are not ranked.
@@ -131,10 +164,10 @@ func raise(tile, patch codes, width int, rows, columns []offset) {
 	}
 }
 
-// gatherAll returns the codes of each of the ensemble's scores.
-func (e *ensemble) gatherAll(ctx context.Context, r *jobs.Reader, t tile) (all []codes, err error) {
-	all = make([]codes, len(e.scores))
-	for i, p := range e.scores {
+// gatherAll returns the codes of several methods.
+func (t tile) gatherAll(ctx context.Context, r *jobs.Reader, scores []patches) (all []codes, err error) {
+	all = make([]codes, len(scores))
+	for i, p := range scores {
 		if all[i], err = t.gather(ctx, r, p); err != nil {
 			return nil, err
 		}

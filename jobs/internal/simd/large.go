@@ -1,6 +1,9 @@
 package simd
 
-import "unsafe"
+import (
+	"os"
+	"unsafe"
+)
 
 // Room makes an empty slice that may grow to many megabytes. It asks for huge
 // pages, which spare it most page faults and address translations.
@@ -16,6 +19,10 @@ func Room[T any](capacity int) []T {
 // Large makes a slice of zeros in a Room.
 func Large[T any](length int) []T {
 	values := Room[T](length)[:length]
-	clear(values) // a fresh page that is read before it is written faults twice
+	// A fresh page that is read before it is written faults twice.
+	var zero T
+	for i := 0; i < length; i += max(1, os.Getpagesize()/int(unsafe.Sizeof(zero))) {
+		values[i] = zero
+	}
 	return values
 }

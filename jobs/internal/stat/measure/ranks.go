@@ -3,14 +3,18 @@ package measure
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"mirgrid/jobs/internal/simd"
 )
 
-// rhoSteps is how finely ρ is rounded before it is tested.
-const rhoSteps = 1 << 15
+// RhoBits is how finely ρ is rounded before it is tested: to steps of 2^−RhoBits.
+const (
+	RhoBits  = 15
+	rhoSteps = 1 << RhoBits
+)
 
 // Ranks gives Spearman's ρ of any two features, and its significance. A pair is
 // correlated on the samples that both have.
@@ -90,6 +94,9 @@ func (r *Ranks) sumsWithout(i int, samples []int) (sum, squares float64) {
 // Absolute scores pairs by the size of ρ.
 func (r *Ranks) Absolute(ctx context.Context, rows, columns []int) ([]float64, error) {
 	scores, err := r.units.Absolute(ctx, rows, columns)
+	if !slices.ContainsFunc(r.gaps, func(gaps []int) bool { return len(gaps) > 0 }) {
+		return scores, err
+	}
 	for row := 0; row < len(rows) && err == nil; row, err = row+1, ctx.Err() {
 		for column, j := range columns {
 			if !r.isWhole(rows[row], j) {
@@ -103,11 +110,27 @@ func (r *Ranks) Absolute(ctx context.Context, rows, columns []int) ([]float64, e
 // Level tests a pair, given the size of its ρ.
 func (r *Ranks) Level(i, j int, size float64) Level {
 	// Rounding first gives a ρ that was stored on a grid the level of the exact one.
-	step := int(float64(float64(int(size*rhoSteps+0.5))*(r.weights[i]*r.weights[j])) + 0.5)
+	step := r.weighted(i, j, int(size*rhoSteps+0.5))
 	if r.isWhole(i, j) {
 		return r.whole[min(step, rhoSteps)]
 	}
 	return levelOf(r.test.Z(float64(step)/rhoSteps, r.missing(i, j)))
+}
+
+func (r *Ranks) weighted(i, j, step int) int {
+	return int(float64(float64(step)*(r.weights[i]*r.weights[j])) + 0.5)
+}
+
+// CountLevels adds to a histogram the Level of a feature with each of the others,
+// given the sizes of their ρ in steps.
+func (r *Ranks) CountLevels(counts []int64, i int, others []int, steps []uint16) {
+	for k, j := range others {
+		if r.isWhole(i, j) {
+			counts[r.whole[min(r.weighted(i, j, int(steps[k])), rhoSteps)]]++
+		} else {
+			counts[r.Level(i, j, float64(steps[k])/rhoSteps)]++
+		}
+	}
 }
 
 // Samples returns the number of independent samples that a pair's ρ is worth,
