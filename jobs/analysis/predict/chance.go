@@ -70,8 +70,8 @@ func (c *comparison) headlines(d design, actual, predicted tests) headlines {
 }
 
 // planShuffles tests counts too on their logs, as voom would take several times as long to draw the same null.
-func (s *stages) planShuffles(cost jobs.Cost) {
-	c, measured := s.Comparison, jobs.Input[contrast.Study]("")
+func (s *stages) planShuffles() {
+	c, measured, cost := s.Comparison, jobs.Input[contrast.Study](""), s.shuffleCost()
 	if c.MRNA != nil {
 		measured, cost.Seconds, cost.Memory = c.MRNA.Study, 2*cost.Seconds, cost.Memory+2*c.MRNA.StudyBytes()
 	}
@@ -89,12 +89,12 @@ func (s *stages) planShuffles(cost jobs.Cost) {
 		}
 		values, err := measured.Read(ctx, r)
 		for span := jobs.Split(c.Permutations, shards, shard); span.Len() > 0 && err == nil; span.Start++ {
-			var actual, predicted linear.Fit
+			var actual, predicted linear.Changes
 			model := in.shuffled(s.Seed, span.Start)
-			if predicted, err = linear.Trend(ctx, in.predicted, model); err == nil && measured != "" {
-				actual, err = linear.Trend(ctx, values.Rows(), model)
+			if predicted.T, err = linear.TrendT(ctx, in.predicted, model); err == nil && measured != "" {
+				actual.T, err = linear.TrendT(ctx, values.Rows(), model)
 			}
-			all = append(all, c.headlines(in.design, newTests(actual.Changes), newTests(predicted.Changes)))
+			all = append(all, c.headlines(in.design, newTests(actual), newTests(predicted)))
 		}
 		return all, err
 	})

@@ -140,8 +140,8 @@ func (s *stages) predictedColumns(ctx context.Context, r *jobs.Reader, cohort st
 
 // planComparison tests the real and the predicted values, with the groups as they are and shuffled.
 func (s *stages) planComparison() {
-	c, cost := s.Comparison, s.testCost()
-	s.predictedTest = jobs.Define(jobs.Stage{Name: "test_predicted", Shards: 1, Needs: jobs.Needs(s.Study, c.Design, s.tiles), Params: 0, Cost: cost},
+	c := s.Comparison
+	s.predictedTest = jobs.Define(jobs.Stage{Name: "test_predicted", Shards: 1, Needs: jobs.Needs(s.Study, c.Design, s.tiles), Params: 0, Cost: s.testCost()},
 		func(ctx context.Context, r *jobs.Reader, _ int) (linear.Changes, error) {
 			in, err := s.readTestInput(ctx, r)
 			if err != nil {
@@ -154,7 +154,7 @@ func (s *stages) planComparison() {
 		s.realTest = c.MRNA.Stage()
 	}
 	if c.MRNA != nil || c.SetCount > 0 {
-		s.planShuffles(cost)
+		s.planShuffles()
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 // Seconds for one multiply-add in a matrix product, and for one miRNA in one
 // pass of forward selection.
 const (
-	productSeconds = 3.5e-11
-	passSeconds    = 5e-10
+	productSeconds = 5e-11
+	passSeconds    = 6e-10
 )
 
 // layout chooses the number of bands of genes, and of groups of folds. Each
@@ -102,6 +102,13 @@ func (j *Job) testCost() jobs.Cost {
 	cost := j.cellCost(8e-9, 0)
 	cost.Seconds, cost.Stored = cost.Seconds+1.5e-6*float64(j.Genes), 32*int64(j.Genes)
 	cost.Memory += j.cellCost(0, 12).Stored
+	return cost
+}
+
+// shuffleCost is that of the same test with shuffled groups, which needs no p-values.
+func (j *Job) shuffleCost() jobs.Cost {
+	cost := j.testCost()
+	cost.Seconds = j.cellCost(1.5e-9, 0).Seconds + 5e-7*float64(j.Genes)
 	return cost
 }
 

@@ -111,10 +111,7 @@ func (c Comparison) fit(ctx context.Context, s Study, m models, features []int) 
 	b.Estimates = make([]linear.Estimates, len(m.Tests))
 	for i, t := range m.Tests {
 		if t.Design.Estimable() && err == nil {
-			b.Estimates[i], err = linear.Estimate(ctx, logs, t.Design, t.Voom)
-		}
-		if i != m.Rotated {
-			b.Estimates[i].Residuals = nil
+			b.Estimates[i], err = linear.Estimate(ctx, logs, t.Design, t.Voom, i == m.Rotated)
 		}
 	}
 	return b, err

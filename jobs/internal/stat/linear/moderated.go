@@ -27,11 +27,24 @@ type Fit struct {
 
 // Trend is the whole test of rows of log values (limma-trend).
 func Trend(ctx context.Context, rows [][]float64, d Design) (Fit, error) {
-	e, err := Estimate(ctx, rows, d, nil)
+	e, err := Estimate(ctx, rows, d, nil, true)
 	if err != nil {
 		return Fit{}, err
 	}
 	return Moderate(e), nil
+}
+
+// TrendT returns Trend's t alone, which is all that a shuffle of the groups needs.
+func TrendT(ctx context.Context, rows [][]float64, d Design) ([]float64, error) {
+	e, err := Estimate(ctx, rows, d, nil, false)
+	if err != nil {
+		return nil, err
+	}
+	shrink(e.Variances, e.Means, float64(e.DF))
+	for i, variance := range e.Variances {
+		e.Effects[i] /= math.Sqrt(variance)
+	}
+	return e.Effects, nil
 }
 
 // Estimates are the least-squares fits of some rows.
@@ -40,22 +53,25 @@ type Estimates struct {
 	LogFC, Effects, Variances storage.Array[float64]
 	// Means is nil for weighted rows, whose variances have no trend left.
 	Means storage.Array[float64]
-	// Residuals may be dropped where no set is to be tested.
+	// Residuals is nil unless they were asked for.
 	Residuals storage.Array[float32]
 	DF        int
 }
 
 // Estimate fits each row, with voom's weights unless they are nil. The design
-// must be Estimable, with a DF of 1 or more.
-func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom) (Estimates, error) {
+// must be Estimable, with a DF of 1 or more. Only a test of sets needs the residuals.
+func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom, withResiduals bool) (Estimates, error) {
 	tested, samples := newModel(d), len(d.Tested)
-	all := Estimates{Residuals: make([]float32, 0, len(rows)*samples), DF: tested.df}
+	all := Estimates{DF: tested.df}
+	if withResiduals {
+		all.Residuals = make([]float32, len(rows)*samples)
+	}
 	plain := tested
 	if voom != nil {
 		plain = newModel(voom.Design)
 	}
 	y, weights := make([]float64, samples), make([]float64, samples)
-	for _, row := range rows {
+	for i, row := range rows {
 		if err := ctx.Err(); err != nil {
 			return Estimates{}, err
 		}
@@ -69,8 +85,10 @@ func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom) (Esti
 			e = tested.fitWeighted(y, weights)
 		}
 		all.LogFC, all.Effects, all.Variances = append(all.LogFC, e.effect/e.scale), append(all.Effects, e.effect), append(all.Variances, e.rss/float64(all.DF))
-		for _, residual := range y {
-			all.Residuals = append(all.Residuals, float32(residual))
+		if withResiduals {
+			for s, residual := range y {
+				all.Residuals[i*samples+s] = float32(residual)
+			}
 		}
 	}
 	return all, nil
@@ -79,9 +97,22 @@ func Estimate(ctx context.Context, rows [][]float64, d Design, voom *Voom) (Esti
 // clearT is a t that noise seldom passes.
 const clearT = 2.5
 
-// Moderate tests the rows of all the bands. It shrinks each variance s² on d degrees
-// of freedom toward a prior s₀² on d₀, to (d₀s₀² + ds²)/(d₀ + d), and t then has d₀ + d
-// degrees of freedom (Smyth 2004). Without weights, s₀² follows the rows' means (Law et al. 2014).
+// shrink moves each variance s² on d degrees of freedom toward a prior s₀² on d₀, to
+// (d₀s₀² + ds²)/(d₀ + d) (Smyth 2004). s₀² follows the rows' means, if there are any (Law et al. 2014).
+func shrink(variances, means []float64, df float64) (priorDF float64) {
+	trend := Intercept(len(variances))
+	if means != nil {
+		trend = splineBasis(means)
+	}
+	priors, priorDF := variancePriors(variances, df, trend)
+	own := df / (df + priorDF)
+	for i, prior := range priors {
+		variances[i] = own*variances[i] + (1-own)*prior
+	}
+	return priorDF
+}
+
+// Moderate tests the rows of all the bands. With the variances shrunk, t has d₀ + d degrees of freedom.
 func Moderate(bands ...Estimates) (f Fit) {
 	var means, variances []float64
 	f.DF, f.Residuals = bands[0].DF, make([]float32, 0, len(bands)*len(bands[len(bands)-1].Residuals))
@@ -90,15 +121,11 @@ func Moderate(bands ...Estimates) (f Fit) {
 		means, variances = append(means, e.Means...), append(variances, e.Variances...)
 	}
 	rows, df := len(variances), float64(f.DF)
-	trend, samples := Intercept(rows), len(f.Residuals)/rows
-	if means != nil {
-		trend = splineBasis(means)
-	}
-	priors, priorDF := variancePriors(variances, df, trend)
-	own, totalDF := df/(df+priorDF), min(df+priorDF, df*float64(rows))
+	samples, priorDF := len(f.Residuals)/rows, shrink(variances, means, df)
+	totalDF := min(df+priorDF, df*float64(rows))
 	f.T, f.P = make([]float64, rows), make([]float64, rows)
 	for i, effect := range f.Effects {
-		variance := own*variances[i] + (1-own)*priors[i]
+		variance := variances[i]
 		f.T[i] = effect / math.Sqrt(variance)
 		f.P[i] = stat.TwoSidedT(f.T[i], totalDF)
 		// This scale counts the effect as one more residual, so that a rotation leaves it as

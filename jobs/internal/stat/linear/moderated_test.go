@@ -61,7 +61,7 @@ func voom(t *testing.T, counts [][]float64, factors []float64, d Design) Fit {
 	must(t, err)
 	bands := make([]Estimates, len(logs))
 	for i := range bands {
-		bands[i], err = Estimate(t.Context(), logs[i:i+1], d, weights)
+		bands[i], err = Estimate(t.Context(), logs[i:i+1], d, weights, true)
 		must(t, err)
 	}
 	return Moderate(bands...)
@@ -79,6 +79,9 @@ func TestAgreesWithLimma(t *testing.T) {
 	}
 	trend, err := Trend(t.Context(), counts, d)
 	must(t, err)
+	if alone, err := TrendT(t.Context(), counts, d); err != nil || !slices.Equal(alone, trend.T) {
+		t.Errorf("TrendT differs from Trend (%v)", err)
+	}
 	for name, c := range map[string]struct {
 		fit                   Fit
 		logFC, t, p           []float64

@@ -56,18 +56,18 @@ func splineBasis(x []float64) Basis {
 		return basis
 	}
 	// The splines are spanned by 1, x, and the differences between these cubics.
-	cubic := func(knot int, at float64) float64 {
-		from := stat.Quantile(sorted, float64(knot)/float64(intervals))
+	knot := func(k int) float64 { return stat.Quantile(sorted, float64(k)/float64(intervals)) }
+	cubic := func(from, at float64) float64 {
 		if at <= from {
 			return 0
 		}
 		return (at - from) * (at - from) * (at - from) / (last - from)
 	}
 	basis = basis.With(x)
-	for knot := range intervals - 1 {
-		column := make([]float64, len(x))
+	for k := range intervals - 1 {
+		column, from, lastFrom := make([]float64, len(x)), knot(k), knot(intervals-1)
 		for i, at := range x {
-			column[i] = cubic(knot, at) - cubic(intervals-1, at)
+			column[i] = cubic(from, at) - cubic(lastFrom, at)
 		}
 		basis = basis.With(column)
 	}
