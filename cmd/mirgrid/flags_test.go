@@ -27,6 +27,25 @@ func TestNoFlagOfFilesOrNamesKeepsOnlyTheLast(t *testing.T) {
 	}
 }
 
+func TestPredictRefusesFlagsThatCanDoNothing(t *testing.T) {
+	for line, want := range map[string]string{
+		"--mrna b --permutations 99":                          "--permutations shuffles two groups",
+		"--from m --contrast g:a:b --permutations 999":        "--permutations judges",
+		"--mrna b --model stepwise --top 10":                  "--top is for --model ridge",
+		"--mrna b --p-enter 0.01 --top 3":                     "--top is for --model ridge",
+		"--from m --top 10":                                   "--top is for training",
+		"--mrna b --model stepwise --top 0":                   "absent.tsv",
+		"--mrna b --top 3 --contrast g:a:b --permutations 99": "absent.tsv",
+	} {
+		root, output := rootCommand(), new(strings.Builder)
+		root.SetErr(output)
+		root.SetArgs(append(strings.Fields("predict --mirna absent.tsv --dry-run "+line), "-o", t.TempDir()))
+		if code := execute(root); code != exitBadInput || !strings.Contains(output.String(), want) {
+			t.Errorf("%s: exit %d with %q, want %q", line, code, output, want)
+		}
+	}
+}
+
 func TestHelpListsEveryFlagWithTheCommandsOwnFirst(t *testing.T) {
 	for _, cmd := range rootCommand().Commands() {
 		usage := cmd.UsageString()

@@ -40,9 +40,10 @@ folder. With --from, applies a saved model to the miRNAs of another cohort; add
 		if err := moreNames(args); err != nil {
 			return nil, err
 		}
-		if o.PEnter = ifGiven(cmd, "p-enter", pEnter); o.PEnter != nil && !cmd.Flags().Changed("model") {
+		if o.PEnter = ifGiven(cmd, "p-enter", pEnter); o.PEnter != nil && !flags.Changed("model") {
 			o.Model = "stepwise"
 		}
+		o.TopGiven, o.PermutationsGiven = flags.Changed("top"), flags.Changed("permutations")
 		return predict.Prepare(d, l, o)
 	})
 }

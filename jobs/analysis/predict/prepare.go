@@ -38,6 +38,9 @@ type Options struct {
 
 	Targets, GeneSets      []string // paths
 	TopGenes, Permutations int
+
+	// These say that a flag was given, so that one that can do nothing is refused.
+	TopGiven, PermutationsGiven bool
 }
 
 // Defaults returns the options that the flags start from.
@@ -84,6 +87,10 @@ func (o Options) check() error {
 		{o.PEnter != nil && o.Model == ridgeModel, "--p-enter is for --model stepwise; ridge keeps every miRNA"},
 		{o.PEnter != nil && !(*o.PEnter > 0 && *o.PEnter < 1), "--p-enter must be above 0 and below 1; leave it out for 0.05 divided by the number of miRNAs"},
 		{o.Top < 0, "--top must be 1 or more, or 0 for all"},
+		{o.TopGiven && o.From != "", "--top is for training, which lists the coefficients; leave it out with --from"},
+		{o.TopGiven && o.Top > 0 && o.Model == stepwiseModel, "--top is for --model ridge; stepwise lists every miRNA that enters, and a lower --p-enter lets fewer in"},
+		{o.PermutationsGiven && o.Cohort.Contrast == "", "--permutations shuffles two groups: add --samples and --contrast, or leave it out"},
+		{o.PermutationsGiven && len(o.MRNA)+len(o.GeneSets) == 0, "--permutations judges the agreement with --mrna, or the --gene-sets; give one of them, or leave it out"},
 		{o.Permutations < 19 || o.Permutations > 1_000_000, "--permutations must be from 19, which can give p = 0.05, to 1,000,000"},
 		{o.Cohort.Contrast == "" && (len(o.GeneSets) > 0 || o.TopGenes != Defaults().TopGenes), "--gene-sets and --top-genes need two groups: add --samples and --contrast"},
 		{o.TopGenes < 1, "--top-genes must be 1 or more"},
