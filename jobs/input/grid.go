@@ -43,6 +43,7 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 	} else if namesCycles(f, y) {
 		g.named = Ct
 	}
+	y.mayBeCycles = o.Transform == "ct" || o.Transform == "auto" && g.named == Ct
 	transposed := o.Features == "columns" || o.Features == "auto" && featuresAreColumns(y, across)
 	nouns := [2]string{"feature", "sample"}
 	if transposed {
@@ -71,6 +72,9 @@ func readGrid(f *file, o MatrixOptions) (*RawMatrix, error) {
 		nameByPlace(f, columns, nouns[1])
 	}
 	g.Features, g.Samples, g.Values = rows.names, columns.names, raw.values
+	if raw.unavailable != nil {
+		g.markUnavailable(raw.unavailable, o.Transform == "ct", transposed)
+	}
 	if transposed {
 		if err := f.CheckMemory(len(g.Values), bytesToCopy); err != nil {
 			return nil, err

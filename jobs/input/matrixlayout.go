@@ -27,6 +27,8 @@ type matrixLayout struct {
 	samples  map[int]string       // by column, where the headers name a measure too
 	counts   bool                 // whether the headers say that the values are reads
 	keeps    func(table.Row) bool // which rows count, or nil for all
+	// mayBeCycles says that the headers or --transform speak of Ct.
+	mayBeCycles bool
 }
 
 var (

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +20,8 @@ type rawMatrix struct {
 	lines   []int
 	values  []float64
 	skipped []int // lines of comment or prose
+	// unavailable holds the places in values of the cells that say N/A, if the layout asks for them.
+	unavailable []int
 }
 
 // lineError is a fault on a line, so that the first of several can be told.
@@ -96,6 +97,9 @@ func (m *rawMatrix) add(l *Loader, part *rawMatrix, width int, progress float64)
 		return &lineError{math.MaxInt, err}
 	}
 	m.labels, m.lines, m.skipped = append(m.labels, part.labels...), append(m.lines, part.lines...), append(m.skipped, part.skipped...)
+	for _, place := range part.unavailable {
+		m.unavailable = append(m.unavailable, len(m.values)+place)
+	}
 	m.values = append(grow(m.values, len(part.values), progress), part.values...)
 	return nil
 }
@@ -118,7 +122,7 @@ func newRowParser(f *file, y *matrixLayout, nouns [2]string) *rowParser {
 }
 
 func (p *rowParser) parse(records []table.Record) *lineError {
-	p.labels, p.lines, p.values, p.skipped = p.labels[:0], p.lines[:0], p.values[:0], p.skipped[:0]
+	p.rawMatrix = rawMatrix{p.labels[:0], p.lines[:0], p.values[:0], p.skipped[:0], p.unavailable[:0]}
 	width := len(p.layout.numeric)
 	for _, record := range records {
 		if record.Line < p.layout.from {
@@ -151,23 +155,12 @@ func (p *rowParser) parse(records []table.Record) *lineError {
 				continue
 			}
 		}
+		if p.layout.mayBeCycles {
+			p.noteUnavailable(record.Text, start)
+		}
 		p.labels, p.lines, p.values = append(p.labels, strings.Clone(name)), append(p.lines, record.Line), p.values[:start+width]
 	}
 	return nil
-}
-
-// undetectedWord is what qPCR machines write for a reaction that never crossed its threshold.
-var undetectedWord = regexp.MustCompile(`(?i)\b(undetermined|undetected|undet|no c[tq])\b\.?`)
-
-// undetectedNumber carries such a cell through the parser, which reads "Inf" as missing.
-const undetectedNumber = "1e300"
-
-func markUndetected(row []float64) {
-	for j, v := range row {
-		if v == 1e300 {
-			row[j] = Undetected
-		}
-	}
 }
 
 // parseRow reads a row's name and numbers, and reports whether all was in order.

@@ -29,6 +29,8 @@ var unitsOfTransform = map[string]Units{"none": Logged, "counts": Counts, "log2"
 const (
 	// loggedAtMost is more than any logarithm of an expression.
 	loggedAtMost = 100
+	// leastCycles is less than the median of any table of cycles, and more than that of their differences.
+	leastCycles = 10
 	// LeastForDepth is the fewest features that show how deeply each sample was read.
 	LeastForDepth = 5
 )
@@ -88,7 +90,7 @@ func isNoCycle(v float64) bool { return v == 0 || v == 999 }
 
 // markNoCycles makes such numbers Undetected. Among differences of cycles, which are small, 0 is a value.
 func (g *RawMatrix) markNoCycles() {
-	if g.weigh().median < 10 {
+	if g.weigh().median < leastCycles {
 		return
 	}
 	for i, v := range g.Values {

@@ -10,6 +10,7 @@ import (
 
 	"mirgrid/jobs/input"
 	"mirgrid/jobs/internal/cohort"
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/mistake"
 	"mirgrid/jobs/testkit"
 )
@@ -131,6 +132,36 @@ func TestUndeterminedIsBelowDetection(t *testing.T) {
 	}
 	_, _, err := read(t, path, func(o *cohort.Options) { o.Transform = "none" })
 	wantMistake(t, err, "A in b is undetermined")
+}
+
+func TestBioRadsNAIsBelowDetectionAmongCyclesOnly(t *testing.T) {
+	const cycles = "\ta\tb\tc\td\nA\t25.5\tN/A\t27\t26\nB\t30\t31\t36.5\t29\n"
+	for _, c := range []struct {
+		text, transform string
+		missing         int
+	}{
+		{"Cq" + cycles, "auto", 0},
+		{"id" + cycles, "ct", 0},
+		{"sample\tA\tB\na\t25.5\t30\nb\tN/A\t31\nc\t27\t36.5\nd\t26\t29\n", "ct", 0},
+		{"Cq" + cycles, "none", 1},
+		{"Cq" + strings.Replace(cycles, "N/A", "NA", 1), "auto", 1},
+		{"Cq" + strings.Replace(cycles, "N/A", "#N/A", 1), "auto", 1},
+		{"Cq" + strings.Replace(cycles, "31", "N/A", 1), "auto", 2},
+		{"dCq\ta\tb\tc\td\nA\t2.5\tN/A\t-1\t3\nB\t4\t5\t6.5\t2\n", "ct", 1},
+	} {
+		o := input.MatrixDefaults()
+		o.Transform = c.transform
+		all, err := input.ReadMatrices(new(input.Loader), []string{testkit.WriteFile(t, "m.tsv", c.text)}, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if m := all[0]; seq.CountFunc(m.Values, math.IsNaN) != c.missing || (m.Row(0)[1] == input.Undetected) != (c.missing == 0) {
+			t.Errorf("%q with --transform %s: got %v", c.text, c.transform, m.Values)
+		}
+	}
+	if c, _ := mustRead(t, []string{testkit.WriteFile(t, "m.tsv", "Cq"+cycles)}, nil); fmt.Sprint(c.Row(0), c.Imputed) != "[-25.5 -36.5 -27 -26] []" {
+		t.Errorf("got %+v", c)
+	}
 }
 
 func TestWhatOneGroupExpressesIsKept(t *testing.T) {
