@@ -94,25 +94,66 @@ func wholeShare(values []float64) float64 {
 }
 
 // rescueSamples takes back, from the columns that their headers mark as
-// annotations, those that are samples named by initials such as SD or GC.
+// annotations, those that are samples named Total, or by initials such as SD or GC.
 func (y *matrixLayout) rescueSamples(texts []int, rows []table.Row) (left []int) {
-	const compared = 200
 	return slices.DeleteFunc(texts, func(i int) bool {
-		if name := y.header.Cell(i); i == 0 || len(name) > mostInitials || !annotationHeader.MatchString(HeaderKey(name)) || names.Share(columnValues(rows, i), table.IsNumber) < 1 {
+		name := y.header.Cell(i)
+		if i == 0 || len(name) > mostInitials && !isTotal(name) || !annotationHeader.MatchString(HeaderKey(name)) || names.Share(columnValues(rows, i), table.IsNumber) < 1 {
 			return false
 		}
 		var others [][]float64
-		for _, k := range y.numeric[:min(len(y.numeric), compared)] {
+		for _, k := range y.numeric[:min(len(y.numeric), comparedSamples)] {
 			others = append(others, columnNumbers(rows, k))
 		}
-		own := columnNumbers(rows, i)
-		if isSummary(own, others) || !slices.ContainsFunc(others, func(other []float64) bool { return areAlike(own, other) }) {
+		if !looksLikeSample(name, columnNumbers(rows, i), others) {
 			return false
 		}
 		at, _ := slices.BinarySearch(y.numeric, i)
 		y.numeric = slices.Insert(y.numeric, at, i)
 		return true
 	})
+}
+
+// comparedSamples is how many samples a doubtful one is compared with.
+const comparedSamples = 200
+
+// looksLikeSample judges by its values a column whose name could be a summary's. A total may
+// include samples that the table lacks, so one of that name must also lie among the others.
+func looksLikeSample(name string, own []float64, others [][]float64) bool {
+	return slices.ContainsFunc(others, func(other []float64) bool { return areAlike(own, other) }) &&
+		!isSummary(own, others) && (!isTotal(name) || liesAmong(own, others))
+}
+
+// liesAmong reports whether a quarter of a column's values lie under some other column's, and a quarter over.
+func liesAmong(column []float64, others [][]float64) bool {
+	var under, over, filled int
+	for r, v := range column {
+		if v != 0 && !math.IsNaN(v) {
+			filled++
+			under += min(1, seq.CountFunc(others, func(other []float64) bool { return v < other[r] }))
+			over += min(1, seq.CountFunc(others, func(other []float64) bool { return v > other[r] }))
+		}
+	}
+	return filled >= LeastForDepth && 4*min(under, over) >= filled
+}
+
+// holdsSample reports whether the sample named Total is one, such as total RNA beside its fractions.
+func (g *RawMatrix) holdsSample(total int) bool {
+	const comparedFeatures = 2000
+	rows := seq.Pick(g.Rows(), seq.Spread(len(g.Features), comparedFeatures))
+	column := func(sample int) (values []float64) {
+		for _, row := range rows {
+			values = append(values, row[sample])
+		}
+		return values
+	}
+	var others [][]float64
+	for sample, name := range g.Samples {
+		if len(others) < comparedSamples && !summaryRow.MatchString(name) {
+			others = append(others, column(sample))
+		}
+	}
+	return looksLikeSample(g.Samples[total], column(total), others)
 }
 
 // isSummary reports whether a column is the others' sum, mean, sd, least or greatest in nine rows of ten.

@@ -151,12 +151,14 @@ func sortSamples(l *Loader, g *RawMatrix, a axis) error {
 		switch name := a.names[i]; {
 		case name == "":
 			return fmt.Errorf("the sample on %s %d has no name", a.unit, a.places[i])
-		case summaryRow.MatchString(name):
+		case summaryRow.MatchString(name) && (!isTotal(name) || !g.holdsSample(i)):
 			summaries = append(summaries, name)
 		case len(order) > 0 && a.names[order[len(order)-1]] == name:
 			return fmt.Errorf("sample %s is in both %s %d and %[2]s %[4]d; rename or remove one", record.Brief(name), a.unit, a.places[order[len(order)-1]], a.places[i])
 		default:
-			order = append(order, i)
+			if order = append(order, i); isTotal(name) {
+				l.Notef("%s: kept %s as a sample, since its values lie among the others'; remove it if it is none", g.Name(), name)
+			}
 		}
 	}
 	l.NoteItems(g.Name(), "dropped", "summary "+a.unit, "", summaries)

@@ -117,6 +117,40 @@ func TestSamplesThatSoundLikeMeasuresStay(t *testing.T) {
 	}
 }
 
+func TestASampleNamedLikeASummaryIsKeptOrNamed(t *testing.T) {
+	var (
+		sample cellOf = func(r []float64, _ int) any { return math.Round(r[0] * r[1] / r[2]) }
+		sum    cellOf = func(r []float64, _ int) any { return r[0] + r[1] + r[2] + r[3] }
+		ofTwo  cellOf = func(r []float64, _ int) any { return r[0] + r[1] }
+		ofMore cellOf = func(r []float64, _ int) any { return 5*r[0] + 9*r[3] }
+	)
+	with := func(header string, cell cellOf) cells {
+		return measuredTable("gene", measure{"%s", whole}, measure{header, cell})
+	}
+	for i, c := range []struct {
+		cells
+		samples int
+		note    string
+		columns []string
+	}{
+		{with("Total", sample), 5, "kept Total as a sample", nil},
+		{with("Total", sample).transposed().with(0, 0, "sample"), 5, "kept Total as a sample", nil},
+		{with("Total", sum), 4, ": Total", nil},
+		{with("Total", sum).transposed().with(0, 0, "sample"), 4, ": Total", nil},
+		{with("Total", ofTwo), 4, ": Total", nil},
+		{with("Total", ofMore), 4, ": Total", nil},
+		{with("Normalized", sample), 4, "measure=all takes each for a sample): Normalized", nil},
+		{with("Normalized", sample), 5, "", []string{"measure=all"}},
+		{measuredTable("gene", measure{"Tumour", whole}, measure{"Normalized", sample}), 1, ": Tumour", nil},
+	} {
+		l := &input.Loader{Columns: c.columns}
+		got := must(input.ReadMatrices(l, []string{write(t, "m.tsv", c.tsv())}, input.MatrixDefaults()))[0].Samples
+		if len(got) != c.samples || !strings.Contains(fmt.Sprint(l.Notes), c.note) {
+			t.Errorf("case %d: got %v with %v, want %d samples and %q", i, got, l.Notes, c.samples, c.note)
+		}
+	}
+}
+
 func TestCyclesAreNeverTakenForLogarithms(t *testing.T) {
 	for _, nothing := range []string{"0", "999"} {
 		c := measuredTable("Cq", measure{"%s", cycles}).with(1, 1, nothing)

@@ -99,9 +99,12 @@ func chooseKnownMeasure(f *file, y *matrixLayout) bool {
 				ignored = append(ignored, y.header.Cell(i))
 			}
 		}
-		if y.numeric = slices.Sorted(maps.Keys(samples)); !isOneSample {
-			f.noteItems("ignored", "column", "of no one sample", ignored)
+		y.numeric = slices.Sorted(maps.Keys(samples))
+		reason := "named after a measure, and no sample"
+		if isOneSample {
+			reason = "beside the measure of its one sample"
 		}
+		f.noteItems("ignored", "column", reason+" (--column measure=all takes each for a sample)", ignored)
 	}
 	if !slices.ContainsFunc(y.numeric, func(i int) bool { return samples[i] == "" || columnsOf[samples[i]] > 1 && ranks[i] != countMeasures }) {
 		return false
