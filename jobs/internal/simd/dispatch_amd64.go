@@ -85,3 +85,20 @@ func countFlags(counts *FlagCounts, rows []Flags, picked []int) {
 	}
 	countFlagsPortable(counts, rows, picked)
 }
+
+// informationVectors and centredDistancesVectors return how many of the first values they have done.
+func informationVectors(x []float64) int {
+	if AVX2 {
+		return informationAVX2(x)
+	}
+	return 0
+}
+
+func centredDistancesVectors(cells []float32, from, own float64, x, centres []float64) int {
+	whole := len(cells) / 4 * 4
+	if !AVX2 || whole == 0 {
+		return 0
+	}
+	centredDistancesAVX2(cells[:whole], from, own, &x[0], &centres[0])
+	return whole
+}

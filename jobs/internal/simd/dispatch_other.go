@@ -29,3 +29,7 @@ func transpose(to []uint16, stride int, rows [][]uint16) { transposePortable(to,
 func countFlags(counts *FlagCounts, rows []Flags, picked []int) {
 	countFlagsPortable(counts, rows, picked)
 }
+
+func informationVectors([]float64) int { return 0 }
+
+func centredDistancesVectors(_ []float32, _, _ float64, _, _ []float64) int { return 0 }

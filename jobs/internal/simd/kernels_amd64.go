@@ -3,19 +3,19 @@
 package simd
 
 //go:noescape
-func addTile32AVX2(depth int, a *[6]*float32, panel *float32, c *float32, stride int)
+func addTile32AVX2(depth int, a *[7]*float32, panel *float32, c *float32, stride int)
 
 //go:noescape
-func addTile32AVX512(depth int, a *[6]*float32, panel *float32, c *float32, stride int)
+func addTile32AVX512(depth int, a *[7]*float32, panel *float32, c *float32, stride int)
 
 //go:noescape
 func addScaled32AVX2(y []float32, alpha float32, x []float32)
 
 //go:noescape
-func addTile64AVX2(depth int, a *[6]*float64, panel *float64, c *float64, stride int)
+func addTile64AVX2(depth int, a *[7]*float64, panel *float64, c *float64, stride int)
 
 //go:noescape
-func addTile64AVX512(depth int, a *[6]*float64, panel *float64, c *float64, stride int)
+func addTile64AVX512(depth int, a *[7]*float64, panel *float64, c *float64, stride int)
 
 //go:noescape
 func addScaled64AVX2(y []float64, alpha float64, x []float64)
@@ -64,3 +64,9 @@ func eliminateAVX512(to *struct {
 	Vector []float64
 	Weight float64
 }, along float64, floor float64, mask uint64) uint64
+
+//go:noescape
+func informationAVX2(x []float64) int
+
+//go:noescape
+func centredDistancesAVX2(cells []float32, from float64, own float64, x *float64, centres *float64)

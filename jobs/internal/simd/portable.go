@@ -9,10 +9,10 @@ import (
 const portableColumns = 4
 
 // addTile64Portable rounds each multiply-add once, as the vector kernels do.
-func addTile64Portable(depth int, a *[tileRows]*float64, panel, c *float64, stride int) {
+func addTile64Portable(depth int, a *rowStarts[float64], panel, c *float64, stride int) {
 	columns := unsafe.Slice((*[portableColumns]float64)(unsafe.Pointer(panel)), depth)
 	tile := unsafe.Slice(c, (tileRows-1)*stride+portableColumns)
-	for r, row := range a {
+	for r, row := range a[:tileRows] {
 		var s0, s1, s2, s3 float64
 		for k, x := range unsafe.Slice(row, depth) {
 			y := &columns[k]
@@ -24,10 +24,10 @@ func addTile64Portable(depth int, a *[tileRows]*float64, panel, c *float64, stri
 	}
 }
 
-func addTile32Portable(depth int, a *[tileRows]*float32, panel, c *float32, stride int) {
+func addTile32Portable(depth int, a *rowStarts[float32], panel, c *float32, stride int) {
 	columns := unsafe.Slice((*[portableColumns]float32)(unsafe.Pointer(panel)), depth)
 	tile := unsafe.Slice(c, (tileRows-1)*stride+portableColumns)
-	for r, row := range a {
+	for r, row := range a[:tileRows] {
 		var sums [portableColumns]float32
 		for k, x := range unsafe.Slice(row, depth) {
 			for j, y := range &columns[k] {

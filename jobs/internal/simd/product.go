@@ -11,11 +11,15 @@ const (
 	panelColumns = 128
 )
 
+// rowStarts points to a tile's rows of a, and then to a row of the next tile,
+// which a kernel may have the processor fetch meanwhile.
+type rowStarts[T Float] = [tileRows + 1]*T
+
 // tileKernel adds to a tile of c, whose rows are stride elements apart, the
 // products of six rows of a with a packed panel.
 type tileKernel[T Float] struct {
 	columns int
-	add     func(depth int, a *[tileRows]*T, panel, c *T, stride int)
+	add     func(depth int, a *rowStarts[T], panel, c *T, stride int)
 }
 
 func portableKernels() (tileKernel[float32], tileKernel[float64]) {
@@ -59,13 +63,14 @@ func addProduct[T Float](c []T, a, b [][]T, upper bool) {
 			depth := min(depthStep, length-from)
 			pack(packed, panel, from, depth, kernel.columns)
 			for i := 0; i < len(a) && (!upper || i < first+len(panel)); i += tileRows {
-				var starts [tileRows]*T
+				var starts rowStarts[T]
 				rows := min(tileRows, len(a)-i)
-				for r := range starts {
+				for r := range tileRows {
 					starts[r] = &a[i+min(r, rows-1)][from : from+depth][0]
 				}
 				for j := 0; j < len(panel); j += kernel.columns {
 					tile, columns := c[i*len(b)+first+j:], min(kernel.columns, len(panel)-j)
+					starts[tileRows] = &a[min(i+tileRows+j/kernel.columns%tileRows, len(a)-1)][from]
 					if rows == tileRows && columns == kernel.columns {
 						kernel.add(depth, &starts, &packed[j*depth], &tile[0], len(b))
 						continue
@@ -81,10 +86,12 @@ func addProduct[T Float](c []T, a, b [][]T, upper bool) {
 
 // pack interleaves the rows, width at a time, so that a kernel reads straight on.
 func pack[T Float](packed []T, rows [][]T, from, depth, width int) {
-	for j, row := range rows {
-		lane := packed[j/width*width*depth+j%width:]
-		for k, value := range row[from : from+depth] {
-			lane[k*width] = value
+	for j := 0; j < len(rows); j += 4 { // every width is a multiple of four
+		row := func(i int) []T { return rows[min(j+i, len(rows)-1)][from:][:depth] }
+		a, b, c, d, lanes := row(0), row(1), row(2), row(3), packed[j/width*width*depth+j%width:]
+		for k := range a {
+			four := (*[4]T)(lanes[k*width:])
+			four[0], four[1], four[2], four[3] = a[k], b[k], c[k], d[k]
 		}
 	}
 }

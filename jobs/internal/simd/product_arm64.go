@@ -8,7 +8,7 @@ func productKernels() (tileKernel[float32], tileKernel[float64]) {
 }
 
 //go:noescape
-func addTile32NEON(depth int, a *[tileRows]*float32, panel, c *float32, stride int)
+func addTile32NEON(depth int, a *rowStarts[float32], panel, c *float32, stride int)
 
 //go:noescape
-func addTile64NEON(depth int, a *[tileRows]*float64, panel, c *float64, stride int)
+func addTile64NEON(depth int, a *rowStarts[float64], panel, c *float64, stride int)

@@ -18,5 +18,8 @@ func main() {
 	transposeEight()
 	eliminate(avx2)
 	eliminate(avx512)
+	constant := constants{}
+	information(constant)
+	centredDistances(constant)
 	Generate()
 }

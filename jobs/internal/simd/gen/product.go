@@ -45,7 +45,7 @@ func (w width) zeros(n int) []reg.VecVirtual {
 func addTile(e element, w width) {
 	bits := 8 * e.bytes
 	TEXT(fmt.Sprintf("addTile%d%s", bits, w.name), NOSPLIT,
-		fmt.Sprintf("func(depth int, a *[%d]*float%d, panel, c *float%[2]d, stride int)", tileRows, bits))
+		fmt.Sprintf("func(depth int, a *[%d]*float%d, panel, c *float%[2]d, stride int)", tileRows+1, bits))
 	Pragma("noescape")
 	depth, a, panel := Load(Param("depth"), GP64()), Load(Param("a"), GP64()), Load(Param("panel"), GP64())
 	var rows [tileRows]reg.Register
@@ -56,9 +56,21 @@ func addTile(e element, w width) {
 		sums[r] = w.zeros(w.vectors)
 	}
 
+	// The tile of c is far away in memory, and can arrive while the terms are summed.
+	ahead, step := Load(Param("c"), GP64()), Load(Param("stride"), GP64())
+	for range rows {
+		for offset := 0; offset <= w.vectors*w.bytes; offset += 64 {
+			PREFETCHT0(Mem{Base: ahead, Disp: min(offset, w.vectors*w.bytes-1)})
+		}
+		LEAQ(Mem{Base: ahead, Index: step, Scale: uint8(e.bytes)}, ahead)
+	}
+
+	MOVQ(Mem{Base: a, Disp: 8 * tileRows}, ahead)
+
 	k := GP64()
 	XORQ(k, k)
 	Label("term")
+	PREFETCHT1(Mem{Base: ahead, Index: k, Scale: uint8(e.bytes)})
 	columns := make([]reg.VecVirtual, w.vectors)
 	for v := range columns {
 		columns[v] = w.register()

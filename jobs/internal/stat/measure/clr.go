@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat"
 )
@@ -31,25 +32,21 @@ func (c Correlation) Backgrounds(ctx context.Context, features, among []int) ([]
 // z is max(0, (information − mean)/sd). It is 0 where the sd is 0 or
 // mere rounding error, as when a feature relates equally to all others.
 func (b Background) z(information float64) float64 {
-	if b.SD > 1e-12 && information > b.Mean {
-		return (information - b.Mean) / b.SD
+	if !(b.SD > 1e-12) {
+		return 0
 	}
-	return 0
+	return max(0, information-b.Mean) / b.SD
 }
 
 // CLR scores pairs by the context likelihood of relatedness (Faith et al. 2007):
 // √(z_i² + z_j²), with each z against that feature's own background.
 func (c Correlation) CLR(ctx context.Context, backgrounds []Background, rows, columns []int) ([]float64, error) {
-	scores, err := c.Information(ctx, rows, columns)
-	if err != nil {
-		return nil, err
-	}
-	for i, feature := range rows {
-		row := scores[i*len(columns):][:len(columns)]
-		for j, information := range row {
-			zi, zj := backgrounds[feature].z(information), backgrounds[columns[j]].z(information)
+	scores, ofColumns := simd.Large[float64](len(rows)*len(columns)), seq.Pick(backgrounds, columns)
+	return scores, c.informationRows(ctx, rows, columns, func(i int, informations []float64) {
+		row, own := scores[i*len(columns):][:len(informations)], backgrounds[rows[i]]
+		for j, information := range informations {
+			zi, zj := own.z(information), ofColumns[j].z(information)
 			row[j] = math.Sqrt(float64(zi*zi) + float64(zj*zj))
 		}
-	}
-	return scores, nil
+	})
 }

@@ -39,19 +39,24 @@ func Spearman(features [][]float64) Correlation {
 	return Pearson(ranks)
 }
 
-// Absolute scores pairs by the size of their correlation. It works in float64,
-// so that scores that are equal in exact arithmetic round to the same value.
+// Absolute scores pairs by the size of their correlation.
 func (c Correlation) Absolute(ctx context.Context, rows, columns []int) ([]float64, error) {
-	const step = 512 // samples between looks at ctx
-	scores, samples := simd.Large[float64](len(rows)*len(columns)), len(c[0])
-	for from := 0; from < samples && ctx.Err() == nil; from += step {
-		to := min(from+step, samples)
-		simd.AddProduct(scores, c.window(rows, from, to), c.window(columns, from, to))
-	}
+	scores := simd.Large[float64](len(rows) * len(columns))
+	c.add(ctx, scores, rows, columns)
 	for i, r := range scores {
 		scores[i] = math.Abs(r)
 	}
 	return scores, ctx.Err()
+}
+
+// add adds the signed correlations to scores. It works in float64, so that scores
+// that are equal in exact arithmetic round to the same value.
+func (c Correlation) add(ctx context.Context, scores []float64, rows, columns []int) {
+	const step = 512 // samples between looks at ctx
+	for from := 0; from < len(c[0]) && ctx.Err() == nil; from += step {
+		to := min(from+step, len(c[0]))
+		simd.AddProduct(scores, c.window(rows, from, to), c.window(columns, from, to))
+	}
 }
 
 func (c Correlation) window(features []int, from, to int) [][]float64 {

@@ -163,12 +163,8 @@ func fillTriangles[T simd.Float](triangles [][]T, d Distances, features []int, f
 		triangles[i] = slices.Grow(triangles[i][:0], length)[:length]
 		x, centre, cells := d[feature].x, d[feature].centre, triangles[i]
 		for k := from; k < to; k++ {
-			row, xk, ck := cells[:k], x[k], centre[k]
-			x, centre := x[:len(row)], centre[:len(row)]
-			for l := range row {
-				row[l] = T(math.Sqrt2 * (math.Abs(xk-x[l]) - ck - centre[l]))
-			}
-			cells[k], cells = T(-2*ck), cells[k+1:]
+			simd.CentredDistances(cells[:k], x[k], centre[k], x, centre)
+			cells[k], cells = T(-2*centre[k]), cells[k+1:]
 		}
 	}
 }

@@ -58,7 +58,7 @@ func (m *MRNETB) Scores(ctx context.Context, targets []int) ([]float64, error) {
 	for some := range slices.Chunk(targets, batch) {
 		var selections []*selection
 		err := m.correlation.informationRows(ctx, some, m.regulators, func(t int, relevance []float64) {
-			selections = append(selections, m.newSelection(relevance, slices.Index(m.regulators, some[t])))
+			selections = append(selections, m.newSelection(slices.Clone(relevance), slices.Index(m.regulators, some[t])))
 		})
 		if err != nil {
 			return nil, err
