@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"strings"
 	"unicode"
 
 	"github.com/klauspost/compress/gzip"
@@ -34,7 +35,8 @@ func (c *column) add(cell string) {
 		c.list(cell)
 	default:
 		code = uint16(len(c.index))
-		c.index[cell], c.codes = code, append(c.codes, code)
+		// A copy lets go of the cell's line, and keeps the keys close together in memory.
+		c.index[strings.Clone(cell)], c.codes = code, append(c.codes, code)
 		c.list(cell)
 	}
 }
@@ -66,6 +68,18 @@ func (c *column) cell(row int) []byte {
 		return c.value(row)
 	}
 	return c.value(int(c.codes[row]))
+}
+
+// count counts the rows of each value.
+func (c *column) count() counter {
+	rows, counts := make([]int, len(c.ends)), counter{}
+	for _, code := range c.codes {
+		rows[code]++
+	}
+	for i := range rows {
+		*counts.of(string(c.value(i))) += max(rows[i], 1) // a column without codes lists each row
+	}
+	return counts
 }
 
 // nonFinite is how JSON must spell these cells for JavaScript to read them as numbers.

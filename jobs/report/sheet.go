@@ -34,12 +34,29 @@ type sheet struct {
 
 	// Past the limit, held counts the rows of each name, by column, and left
 	// counts the rows of each node that were left out.
-	held map[int]map[string]int
-	left map[string]int
+	held []nameCounts
+	left counter
+}
+
+// counter counts names. Its keys are copies, so that they hold on to no line of a file.
+type counter map[string]*int
+
+func (c counter) of(name string) *int {
+	count := c[name]
+	if count == nil {
+		count = new(int)
+		c[strings.Clone(name)] = count
+	}
+	return count
+}
+
+type nameCounts struct {
+	column int
+	counter
 }
 
 func newSheet(width, limit int, ends ...int) *sheet {
-	s := &sheet{columns: make([]*column, width), limit: limit, ends: ends, left: map[string]int{}}
+	s := &sheet{columns: make([]*column, width), limit: limit, ends: ends, left: counter{}}
 	for i := range s.columns {
 		s.columns[i] = newColumn()
 		s.columns[i].names = slices.Contains(ends, i)
@@ -63,7 +80,7 @@ func tableSheet(table Table, edges *EdgeRows) *sheet {
 func (s *sheet) add(row []string) {
 	if s.rows >= s.limit && !s.admits(row) {
 		for _, end := range s.ends {
-			s.left[row[end]]++
+			*s.left.of(row[end])++
 		}
 		return
 	}
@@ -77,12 +94,12 @@ func (s *sheet) admits(row []string) (rare bool) {
 	if s.held == nil {
 		s.countNames()
 	}
-	for i, counts := range s.held {
-		rare = rare || counts[row[i]] < heldForEach
+	for _, held := range s.held {
+		rare = rare || *held.of(row[held.column]) < heldForEach
 	}
 	if rare {
-		for i, counts := range s.held {
-			counts[row[i]]++
+		for _, held := range s.held {
+			*held.of(row[held.column])++
 		}
 	}
 	return rare
@@ -91,13 +108,10 @@ func (s *sheet) admits(row []string) (rare bool) {
 // countNames counts the rows of each node, and of each name in the columns whose
 // names repeat. A column of unique names would admit every row.
 func (s *sheet) countNames() {
-	s.held = map[int]map[string]int{}
+	s.held = []nameCounts{}
 	for i, column := range s.columns {
 		if repeats := column.names && 2*heldForEach*len(column.ends) <= s.rows; repeats || slices.Contains(s.ends, i) {
-			s.held[i] = map[string]int{}
-			for row := range s.rows {
-				s.held[i][string(column.cell(row))]++
-			}
+			s.held = append(s.held, nameCounts{i, column.count()})
 		}
 	}
 }
@@ -108,24 +122,55 @@ func (s *sheet) read(name string, files Files) error {
 	r, w := io.Pipe()
 	defer func() { _ = r.Close() }()
 	go func() { w.CloseWithError(files(name, w)) }()
-	tsv := csv.NewReader(bufio.NewReaderSize(r, 1<<20))
-	tsv.Comma, tsv.ReuseRecord = '\t', true
+	tsv, row := bufio.NewReaderSize(r, 1<<20), make([]string, len(s.columns))
 	for header := true; ; header = false {
-		row, err := tsv.Read()
-		switch {
+		switch err := readRow(tsv, row); {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return fmt.Errorf("reading %s for the report: %w", name, err)
-		case len(row) < len(s.columns):
-			return fmt.Errorf("%s lacks some of its table's columns", name)
 		case !header:
-			for i := range s.columns {
-				row[i] = unguard(row[i])
-			}
 			s.add(row)
 		}
 	}
+}
+
+var errShortRow = errors.New("it lacks some of its table's columns")
+
+// readRow fills row with the first cells of the next line. It leaves only the
+// rare line with a quote to package csv, which is slower.
+func readRow(tsv *bufio.Reader, row []string) error {
+	line, err := tsv.ReadString('\n')
+	for strings.Count(line, `"`)%2 == 1 && err == nil { // a quoted cell goes on in the next line
+		var rest string
+		rest, err = tsv.ReadString('\n')
+		line += rest
+	}
+	if err != nil && (line == "" || !errors.Is(err, io.EOF)) {
+		return err
+	}
+	if strings.Contains(line, `"`) {
+		return splitQuoted(line, row)
+	}
+	line, more := strings.TrimSuffix(line, "\n"), true
+	for i := range row {
+		if !more {
+			return errShortRow
+		}
+		row[i], line, more = strings.Cut(line, "\t")
+		row[i] = unguard(row[i])
+	}
+	return nil
+}
+
+func splitQuoted(line string, row []string) error {
+	quoted := csv.NewReader(strings.NewReader(line))
+	quoted.Comma = '\t'
+	cells, err := quoted.Read()
+	if copy(row, convert(cells, unguard)) < len(row) && err == nil {
+		return errShortRow
+	}
+	return err
 }
 
 // edgePlaces says which columns of a sheet describe its edges; -1 is none.
@@ -153,7 +198,7 @@ func edgeSheet(edges []Edge) (*sheet, edgePlaces) {
 type packedSheet struct {
 	Rows    int
 	Columns []packedColumn
-	Left    map[string]int
+	Left    counter
 }
 
 func (s *sheet) pack() packedSheet {

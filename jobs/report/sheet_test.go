@@ -83,7 +83,8 @@ func TestAFullSheetKeepsTheFirstRowsOfEachName(t *testing.T) {
 	add(150, "hub", "I")
 	add(25, "weak", "I")
 	add(30, "hub", "III")
-	if got := fmt.Sprint(s.rows, s.left); got != "120 map[hub:70 weak:15]" {
+	left, _ := json.Marshal(s.pack().Left)
+	if got := fmt.Sprintf("%d %s", s.rows, left); got != `120 {"hub":70,"weak":15}` {
 		t.Errorf("the rows held, and those left out by node: %s", got)
 	}
 }
