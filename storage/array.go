@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"bytes"
 	"fmt"
 	"unsafe"
 )
@@ -28,7 +29,7 @@ func (a *Array[T]) UnmarshalBinary(data []byte) error {
 	if len(data)%size != 0 {
 		return fmt.Errorf("%d bytes are not a whole number of %d-byte values", len(data), size)
 	}
-	*a = make(Array[T], len(data)/size)
-	copy(a.Bytes(), data)
+	own := bytes.Clone(data) // which, unlike make, does not clear the memory first
+	*a = unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(own))), len(own)/size)
 	return nil
 }

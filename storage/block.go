@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/minio/minlz"
@@ -52,16 +53,44 @@ func Encode(value any) ([]byte, error) {
 	return encoded.Bytes(), err
 }
 
-// Decode reverses Encode into the value that into points to.
-func Decode(encoded []byte, into any) error { return decoding.Unmarshal(encoded, into) }
+// Decode reverses Encode into the value that into points to. A value that is
+// all bytes is not copied, and shares its memory with encoded.
+func Decode(encoded []byte, into any) error {
+	if raw, ok := into.(*[]byte); ok {
+		into = (*view)(raw)
+	}
+	return decoding.Unmarshal(encoded, into)
+}
+
+type view []byte
+
+func (v *view) UnmarshalBinary(data []byte) error {
+	*v = data
+	return nil
+}
+
+// shrinks tells from a few stretches whether compression would save an eighth.
+// Most scores are noise to it, and would only cost each reader a copy.
+func shrinks(encoded []byte) bool {
+	const stretches, length = 8, 32 << 10
+	if len(encoded) < stretches*length {
+		return len(encoded) >= worthCompressing
+	}
+	size, room := 0, make([]byte, minlz.MaxEncodedLen(length))
+	for i := range stretches {
+		small, _ := minlz.Encode(room, encoded[len(encoded)/stretches*i:][:length], minlz.LevelSuperFast)
+		size += len(small)
+	}
+	return size < stretches*length*7/8
+}
 
 // PutBlock stores an encoded value with its checksum.
 func PutBlock(ctx context.Context, store Store, key string, encoded []byte) error {
-	compression, block := uint16(uncompressed), make([]byte, headerSize, headerSize+len(encoded)+len(encoded)/1000)
-	if len(encoded) < worthCompressing {
+	compression, block := uint16(uncompressed), make([]byte, headerSize)
+	if !shrinks(encoded) {
 		block = append(block, encoded...)
 	} else {
-		buffer := bytes.NewBuffer(block)
+		buffer := bytes.NewBuffer(slices.Grow(block, len(encoded)))
 		stream := minlz.NewWriter(buffer, minlz.WriterLevel(minlz.LevelSuperFast), minlz.WriterConcurrency(1), minlz.WriterBlockSize(256<<10))
 		if err := errors.Join(stream.EncodeBuffer(encoded), stream.Close()); err != nil {
 			return err
