@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
@@ -13,29 +11,26 @@ import (
 	"mirgrid/storage"
 )
 
-// planGenie3 gives each target a random stream of its own.
+// groveSeconds is the longest that one shard spends on a batch of targets. Each further
+// shard of their trees stores a copy of their scores, so it is longer than most shards.
+const groveSeconds = 4 * jobs.ShardSeconds
+
 func planGenie3(e *ensemble, m *method) patches {
 	s, estimate := e.Shape, forest.Genie3Seconds
 	if s.Sparse {
 		estimate = forest.SparseGenie3Seconds
 	}
 	seconds := estimate(s.Samples, s.Sources, e.Trees)
-	if seconds > 2*jobs.ShardSeconds {
+	if seconds > groveSeconds {
 		return planGroves(e, m, seconds)
 	}
 	return e.scoreStage(m, scoring{
-		layout: s.banded(seconds), shared: s.forestBytes(), params: []any{e.Trees, e.Seed},
+		layout: s.batched(forest.Batch, seconds*forest.BatchShare(s.Targets)), shared: s.forestBytes(), params: []any{e.Trees, e.Seed},
 		build: func(ctx context.Context, _ *jobs.Reader, d dataset) (scorer, error) {
-			regulators, err := forest.New(ctx, seq.Pick(d.rows, d.Sources))
-			return func(ctx context.Context, targets, _ []int) (scores []float64, err error) {
-				for _, t := range targets {
-					gains, err := regulators.Gains(ctx, d.rows[t], slices.Index(d.Sources, t), e.Trees, stat.Seed(e.Seed, m.name, e.resample, d.Names[t]))
-					if err != nil {
-						return nil, err
-					}
-					scores = append(scores, forest.Importances(gains)...)
-				}
-				return scores, nil
+			w, err := e.newWood(ctx, d)
+			return func(ctx context.Context, targets, _ []int) ([]float64, error) {
+				gains, err := w.gains(ctx, targets, e.Trees, 0)
+				return forest.Importances(gains, s.Sources), err
 			}, err
 		},
 	})
@@ -43,45 +38,66 @@ func planGenie3(e *ensemble, m *method) patches {
 
 func (s shape) forestBytes() int64 { return s.matrixBytes() + forest.Memory(s.Samples, s.Sources) }
 
-// planGroves is for targets that each take too long for one shard. Several shards
-// share a target's trees, and a second stage adds up their gains.
-func planGroves(e *ensemble, m *method, targetSeconds float64) patches {
-	type prepared struct {
-		dataset
-		regulators *forest.Regulators
+// A wood is an ensemble's matrix, ready for its forests.
+type wood struct {
+	dataset
+	regulators *forest.Regulators
+	seed       uint64
+}
+
+func (e *ensemble) newWood(ctx context.Context, d dataset) (wood, error) {
+	regulators, err := forest.New(ctx, seq.Pick(d.rows, d.Sources))
+	return wood{d, regulators, stat.Seed(e.Seed, "genie3", e.resample)}, err
+}
+
+// gains grows one grove of each target's trees. A target's own random stream follows its name.
+func (w wood) gains(ctx context.Context, features []int, trees, grove int) ([]float64, error) {
+	targets := make([]forest.Target, len(features))
+	for i, t := range features {
+		targets[i] = forest.Target{Values: w.rows[t], Self: slices.Index(w.Sources, t), Seed: stat.Seed(w.seed, w.Names[t], grove)}
 	}
-	s, groves := e.Shape, jobs.ShardsFor(e.Trees, targetSeconds/2)
-	cost := jobs.Cost{Seconds: targetSeconds * float64(s.Targets), Memory: s.matrixBytes() + s.forestBytes(), Stored: 8 * int64(groves*s.Targets*s.Sources)}
-	gains := jobs.Define(e.stage("genie3.trees", groves*s.Targets, []any{e.Trees, e.Seed}, cost, e.Values),
-		func(ctx context.Context, r *jobs.Reader, shard int) (storage.Array[float64], error) {
-			p, err := share(ctx, r, e, s.forestBytes(), func(d dataset) (prepared, error) {
-				regulators, err := forest.New(ctx, seq.Pick(d.rows, d.Sources))
-				return prepared{d, regulators}, err
-			})
+	return w.regulators.Gains(ctx, targets, trees, stat.Seed(w.seed, grove))
+}
+
+// planGroves is for batches that each take too long for one shard. Several shards
+// share a batch's trees, and a second stage adds up their gains.
+func planGroves(e *ensemble, m *method, batchSeconds float64) patches {
+	s := e.Shape
+	groves, batches := jobs.ShardsFor(e.Trees, batchSeconds*jobs.ShardSeconds/groveSeconds), ceilDiv(s.Targets, forest.Batch)
+	cost := jobs.Cost{
+		Seconds: batchSeconds * forest.BatchShare(s.Targets) * float64(batches),
+		Memory:  s.matrixBytes() + s.forestBytes(), Stored: 4 * int64(groves*s.pairs()),
+	}
+	gains := jobs.Define(e.stage("genie3.trees", groves*batches, []any{e.Trees, e.Seed}, cost, e.Values),
+		func(ctx context.Context, r *jobs.Reader, shard int) (storage.Array[float32], error) {
+			w, err := share(ctx, r, e, s.forestBytes(), func(d dataset) (wood, error) { return e.newWood(ctx, d) })
 			if err != nil {
 				return nil, err
 			}
-			t, grove := p.Targets[shard/groves], shard%groves
-			return p.regulators.Gains(ctx, p.rows[t], slices.Index(p.Sources, t), jobs.Split(e.Trees, groves, grove).Len(), stat.Seed(e.Seed, m.name, e.resample, p.Names[t], grove))
+			batch, grove := shard/groves, shard%groves
+			targets := cut(w.Targets, s.targetsOf(forest.Batch, jobs.Span{Start: batch, End: batch + 1}))
+			gains, err := w.gains(ctx, targets, jobs.Split(e.Trees, groves, grove).Len(), grove)
+			return seq.Convert[float32](gains), err
 		})
 
 	const readSeconds = 1e-3
-	layout := s.banded(float64(groves) * (readSeconds + float64(s.Sources)*passSeconds))
+	layout := s.batched(forest.Batch, float64(groves)*(readSeconds+forest.Batch*float64(s.Sources)*passSeconds))
 	cost = jobs.Cost{Seconds: layout.seconds, Memory: layout.memory(), Stored: 2 * layout.pairs()}
 	return patches{m, layout.blocks, jobs.Define(e.stage(m.name, len(layout.blocks), nil, cost, gains),
 		func(ctx context.Context, r *jobs.Reader, band int) (codes, error) {
-			var scores []float64
-			for t := layout.blocks[band].targets.Start; t < layout.blocks[band].targets.End; t++ {
-				sum := make([]float64, s.Sources)
+			b := layout.blocks[band]
+			sums := make([]float64, b.pairs())
+			for t := b.targets.Start; t < b.targets.End; t += forest.Batch {
 				for grove := range groves {
-					part, err := gains.Read(ctx, r, t*groves+grove)
+					part, err := gains.Read(ctx, r, t/forest.Batch*groves+grove)
 					if err != nil {
 						return nil, err
 					}
-					floats.Add(sum, part)
+					for i, gain := range part {
+						sums[(t-b.targets.Start)*s.Sources+i] += float64(gain)
+					}
 				}
-				scores = append(scores, forest.Importances(sum)...)
 			}
-			return m.grid.round(scores), nil
+			return m.grid.round(forest.Importances(sums, s.Sources)), nil
 		})}
 }

@@ -38,13 +38,22 @@ func (s shape) tiled(pairSeconds float64) layout {
 }
 
 // banded cuts the targets into bands, each with all the sources.
-func (s shape) banded(targetSeconds float64) layout {
-	l := layout{seconds: targetSeconds * float64(s.Targets)}
-	bands := max(jobs.ShardsFor(s.Targets, l.seconds), ceilDiv(s.Sources*s.Targets, maxSide*maxSide))
+func (s shape) banded(targetSeconds float64) layout { return s.batched(1, targetSeconds) }
+
+// batched is banded for a method that takes so many targets at once.
+func (s shape) batched(size int, batchSeconds float64) layout {
+	batches := ceilDiv(s.Targets, size)
+	l := layout{seconds: batchSeconds * float64(batches)}
+	bands := max(jobs.ShardsFor(batches, l.seconds), min(batches, ceilDiv(s.Sources*s.Targets, maxSide*maxSide)))
 	for band := range bands {
-		l.blocks = append(l.blocks, block{jobs.Span{End: s.Sources}, jobs.Split(s.Targets, bands, band)})
+		l.blocks = append(l.blocks, block{jobs.Span{End: s.Sources}, s.targetsOf(size, jobs.Split(batches, bands, band))})
 	}
 	return l
+}
+
+// targetsOf returns the targets in some batches of a size.
+func (s shape) targetsOf(size int, batches jobs.Span) jobs.Span {
+	return jobs.Span{Start: size * batches.Start, End: min(size*batches.End, s.Targets)}
 }
 
 func (b block) pairs() int { return b.sources.Len() * b.targets.Len() }

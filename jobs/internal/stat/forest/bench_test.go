@@ -6,15 +6,12 @@ import (
 	"mirgrid/jobs/internal/seq"
 )
 
-// BenchmarkGenie3 times one target with 100 trees.
+// BenchmarkGenie3 times one batch of targets with 100 trees.
 func BenchmarkGenie3(b *testing.B) {
 	benchmarkShapes(b, func(b *testing.B, rows [][]float64) {
-		fit, target := genie3(100)(b, rows), 0
+		r := ranked(b, rows)
 		for b.Loop() {
-			target = (target + 997) % len(rows)
-			if _, err := fit(b.Context(), rows[target], target); err != nil {
-				b.Fatal(err)
-			}
+			gains(b, r, firstTargets(rows, Batch), 100, 1)
 		}
 	})
 }

@@ -2,23 +2,27 @@ package forest
 
 import "math"
 
-// Genie3Seconds estimates the CPU time of one call of Gains, for continuous
+// Genie3Seconds estimates the CPU time of Gains for a batch, with continuous
 // data and vector kernels. A tree has about log n levels, and sorting adds
 // another log n.
 func Genie3Seconds(samples, regulators, trees int) float64 {
 	n, p := float64(samples), float64(regulators)
 	levels := math.Log2(n + 1)
-	tree := n * levels * (16e-9 + 0.055e-9*levels*math.Sqrt(p))
+	tree := n * levels * (12e-9 + 0.042e-9*levels*math.Sqrt(p))
 	shuffle := 1e-9 * (n + 10) * p
-	return float64(trees)*tree + shuffle
+	return Batch*float64(trees)*tree + shuffle
 }
 
 // SparseGenie3Seconds is Genie3Seconds for data that are 99% zeros, whose trees
 // are chains: each split takes a few samples off the rest.
 func SparseGenie3Seconds(samples, regulators, trees int) float64 {
 	n, p := float64(samples), float64(regulators)
-	return float64(trees) * (20e-9*n + 70e-12*n*n + 80e-9*math.Sqrt(p))
+	return Batch * float64(trees) * (15e-9*n + 60e-12*n*n + 40e-9*math.Sqrt(p))
 }
+
+// BatchShare is the share of a full batch's time that so many targets take. The walks,
+// about a fifth of it, take as long for one as for all.
+func BatchShare(targets int) float64 { return 0.2 + 0.8*float64(min(targets, Batch))/Batch }
 
 // BoostSeconds estimates the CPU time of Boost for one of so many targets.
 func BoostSeconds(samples, regulators, targets int) float64 {
@@ -45,5 +49,5 @@ func BoostMemory(samples, regulators, targets int) int64 {
 // copies of the ranks, their tails, and the working space.
 func Memory(samples, regulators int) int64 {
 	n, p := int64(samples), int64(regulators)
-	return 6*n*p + 200*n + 250*p + 8*walkSamples
+	return 7*n*p + (300+70*Batch)*n + (300+50*Batch)*p
 }

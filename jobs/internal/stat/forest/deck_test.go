@@ -8,28 +8,51 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-func TestDealsAreDistinctAndEven(t *testing.T) {
-	const deals = 20000
-	for _, count := range []int{1, 2, 15, 17, 273, 1100} {
-		r := ranked(t, correlated(kinds["continuous"], count, 2, 1))
-		candidates := int(math.Round(math.Sqrt(float64(count))))
-		rng := random(5)
-		d := newDeck(r, r.others(-1), candidates, &rng)
-		times, lastDeal := make([]float64, count), make([]int, count)
-		for deal := 1; deal <= deals; deal++ {
-			d.deal(&rng, 1+count/8)
-			for i := range candidates {
-				c := d.candidate(i)
-				if lastDeal[c.regulator] == deal || c.rank(1) != int(r.ranksOf(c.regulator)[1]) {
-					t.Fatalf("%d regulators: number %d came twice, or with the wrong ranks", count, c.regulator)
-				}
-				lastDeal[c.regulator] = deal
-				times[c.regulator]++
+// dealsEvenly checks that no deal repeats a regulator or holds self, and that the others come equally often.
+func dealsEvenly(t *testing.T, count int, self int32, deal func() []int32) {
+	t.Helper()
+	times, lastDeal := make([]float64, count), make([]int, count)
+	for number := 1; number <= 20000; number++ {
+		for _, c := range deal() {
+			if lastDeal[c] == number || c == self {
+				t.Fatalf("%d regulators: number %d came twice, or is the target", count, c)
 			}
+			lastDeal[c] = number
+			times[c]++
 		}
-		expected := float64(deals*candidates) / float64(count)
-		if low, high := slices.Min(times), slices.Max(times); max(expected-low, high-expected) > 5*math.Sqrt(expected) {
-			t.Errorf("%d regulators were dealt %g to %g times, want about %g", count, low, high, expected)
+	}
+	if self >= 0 {
+		times = slices.Delete(times, int(self), int(self)+1)
+	}
+	expected := stat.Mean(times, nil)
+	if low, high := slices.Min(times), slices.Max(times); max(expected-low, high-expected) > 6*math.Sqrt(expected) {
+		t.Errorf("%d regulators were dealt %g to %g times, want about %g", count, low, high, expected)
+	}
+}
+
+func TestDealsAreDistinctAndEven(t *testing.T) {
+	for _, count := range []int{2, 3, 15, 17, 273, 1100} {
+		r := ranked(t, correlated(kinds["continuous"], count, 2, 1))
+		c := newCrew(r)
+		c.start(nil, 0, 5)
+		dealsEvenly(t, count, -1, c.deal)
+		for _, self := range []int{-1, 1} {
+			h, deals := newHand(c.deck, self), 0
+			dealsEvenly(t, count, h.self, func() (dealt []int32) {
+				if deals++; deals%4 == 1 {
+					c.deck.shuffle(&c.random)
+					h.pickUp(&c.random)
+				}
+				h.deal(&c.random)
+				for i := range h.size {
+					by := h.candidate(i)
+					if by.rank(1) != int(r.ranksOf(by.regulator)[1]) {
+						t.Fatalf("%d regulators: number %d came with the wrong ranks", count, by.regulator)
+					}
+					dealt = append(dealt, by.regulator)
+				}
+				return dealt
+			})
 		}
 	}
 }

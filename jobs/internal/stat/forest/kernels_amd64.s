@@ -2,51 +2,46 @@
 
 #include "textflag.h"
 
-// func separatingVector(ranks *uint16, stride int, runs *int, count int, drawn *int32, first int, size int) (candidate int, cut int)
+// func separatingVector(ranks *uint16, stride int, candidates int, drawn *int32, first int, size int) (candidate int, cut int)
 // Requires: AVX, AVX2, BMI
-TEXT ·separatingVector(SB), NOSPLIT, $32-72
-	MOVQ   stride+8(FP), AX
-	MOVQ   runs+16(FP), CX
-	MOVQ   drawn+32(FP), DX
-	MOVQ   first+40(FP), BX
+TEXT ·separatingVector(SB), NOSPLIT, $32-64
+	MOVQ   ranks+0(FP), AX
+	MOVQ   stride+8(FP), CX
+	MOVQ   drawn+24(FP), DX
+	MOVQ   first+32(FP), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   DX, BX
-	MOVQ   size+48(FP), SI
+	MOVQ   size+40(FP), SI
 	IMUL3Q $+4, SI, SI
 	ADDQ   DX, SI
 	XORQ   DI, DI
-	MOVQ   count+24(FP), R8
-	IMUL3Q $+8, R8, R9
-	ADDQ   CX, R9
+	MOVQ   candidates+16(FP), R9
 
 run:
-	MOVQ     ranks+0(FP), R8
-	ADDQ     (CX), R8
-	ADDQ     (CX), R8
-	MOVQ     DX, R10
+	MOVQ     DX, R8
 	VPCMPEQD Y2, Y2, Y2
 	VPXOR    Y1, Y1, Y1
 
 first:
-	MOVLQSX  (R10), R11
-	IMULQ    AX, R11
-	VMOVDQU  (R8)(R11*2), Y0
+	MOVLQSX  (R8), R10
+	IMULQ    CX, R10
+	VMOVDQU  (AX)(R10*2), Y0
 	VPMINUW  Y0, Y2, Y2
 	VPMAXUW  Y0, Y1, Y1
-	ADDQ     $+4, R10
-	CMPQ     R10, BX
+	ADDQ     $+4, R8
+	CMPQ     R8, BX
 	JB       first
 	VPCMPEQD Y0, Y0, Y0
 	VPXOR    Y3, Y3, Y3
 
 second:
-	MOVLQSX (R10), R11
-	IMULQ   AX, R11
-	VMOVDQU (R8)(R11*2), Y4
+	MOVLQSX (R8), R10
+	IMULQ   CX, R10
+	VMOVDQU (AX)(R10*2), Y4
 	VPMINUW Y4, Y0, Y0
 	VPMAXUW Y4, Y3, Y3
-	ADDQ    $+4, R10
-	CMPQ    R10, SI
+	ADDQ    $+4, R8
+	CMPQ    R8, SI
 	JB      second
 
 	// The sides overlap if the higher of their lows is at most the lower of their highs.
@@ -57,9 +52,9 @@ second:
 	VPMOVMSKB Y2, R8
 	XORL      $0xffffffff, R8
 	JNZ       found
-	ADDQ      $0x10, DI
-	ADDQ      $+8, CX
-	CMPQ      CX, R9
+	ADDQ      $0x20, AX
+	ADDQ      $+16, DI
+	CMPQ      DI, R9
 	JB        run
 	JMP       done
 
@@ -74,8 +69,8 @@ found:
 	MOVWQZX (SP)(R8*2), R8
 
 done:
-	MOVQ DI, candidate+56(FP)
-	MOVQ R8, cut+64(FP)
+	MOVQ DI, candidate+48(FP)
+	MOVQ R8, cut+56(FP)
 	VZEROUPPER
 	RET
 
@@ -89,7 +84,7 @@ DATA firstPlaces<>+24(SB)/4, $0x00060000
 DATA firstPlaces<>+28(SB)/4, $0x00070000
 GLOBL firstPlaces<>(SB), RODATA|NOPTR, $32
 
-// func searchVector(found *struct{scores [8]int32; places [8]int32}, keys *uint32, ranks *uint16, runs *int, candidates int, rows *int, loads *uint32, size int, rankBits int, total float32, network []int32)
+// func searchVector(found *struct{scores [8]int32; places [8]int32}, keys *uint32, ranks *uint16, next *uint16, candidates int, rows *int, loads *uint32, size int, rankBits int, total float32, network []int32)
 // Requires: AVX, AVX2, MMX+
 TEXT ·searchVector(SB), NOSPLIT, $256-104
 	MOVQ         rankBits+64(FP), AX
@@ -129,62 +124,42 @@ TEXT ·searchVector(SB), NOSPLIT, $256-104
 	XORQ         CX, CX
 
 vector:
-	MOVQ    CX, DX
-	ANDQ    $0x0f, DX
-	MOVQ    CX, BX
-	SHRQ    $0x04, BX
-	ADDQ    $0x00, BX
-	MOVQ    runs+24(FP), SI
-	MOVQ    (SI)(BX*8), BX
-	ADDQ    DX, BX
 	MOVQ    ranks+16(FP), DX
-	LEAQ    (DX)(BX*2), BX
-	MOVQ    CX, DX
-	ANDQ    $0x0f, DX
-	IMUL3Q  $0x0f, DX, DX
-	SHRQ    $0x03, DX
-	MOVQ    CX, SI
-	SHRQ    $0x04, SI
-	ADDQ    $0x01, SI
-	MOVQ    runs+24(FP), DI
-	MOVQ    (DI)(SI*8), SI
-	ADDQ    DX, SI
-	MOVQ    ranks+16(FP), DX
-	LEAQ    (DX)(SI*2), SI
-	MOVQ    keys+8(FP), DX
-	MOVQ    rows+40(FP), DI
-	MOVQ    loads+48(FP), R8
+	LEAQ    (DX)(CX*2), DX
+	MOVQ    keys+8(FP), BX
+	MOVQ    rows+40(FP), SI
+	MOVQ    loads+48(FP), DI
 	VMOVDQU 64(SP), Y0
-	MOVQ    size+56(FP), R9
-	IMUL3Q  $+32, R9, R9
-	ADDQ    DX, R9
+	MOVQ    size+56(FP), R8
+	IMUL3Q  $+32, R8, R8
+	ADDQ    BX, R8
 
 block:
-	MOVQ         (DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y1
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         (SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y1
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y1, Y1
-	VPBROADCASTD (R8), Y2
+	VPBROADCASTD (DI), Y2
 	VPOR         Y2, Y1, Y1
-	MOVQ         8(DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y2
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         8(SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y2
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y2, Y2
-	VPBROADCASTD 4(R8), Y3
+	VPBROADCASTD 4(DI), Y3
 	VPOR         Y3, Y2, Y2
 	VPMINUD      Y1, Y2, Y3
 	VPMAXUD      Y1, Y2, Y2
-	MOVQ         16(DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y1
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         16(SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y1
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y1, Y1
-	VPBROADCASTD 8(R8), Y4
+	VPBROADCASTD 8(DI), Y4
 	VPOR         Y4, Y1, Y1
-	MOVQ         24(DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y4
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         24(SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y4
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y4, Y4
-	VPBROADCASTD 12(R8), Y5
+	VPBROADCASTD 12(DI), Y5
 	VPOR         Y5, Y4, Y4
 	VPMINUD      Y1, Y4, Y5
 	VPMAXUD      Y1, Y4, Y4
@@ -194,31 +169,31 @@ block:
 	VPMAXUD      Y2, Y4, Y4
 	VPMINUD      Y3, Y5, Y2
 	VPMAXUD      Y3, Y5, Y5
-	MOVQ         32(DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y3
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         32(SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y3
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y3, Y3
-	VPBROADCASTD 16(R8), Y6
+	VPBROADCASTD 16(DI), Y6
 	VPOR         Y6, Y3, Y3
-	MOVQ         40(DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y6
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         40(SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y6
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y6, Y6
-	VPBROADCASTD 20(R8), Y7
+	VPBROADCASTD 20(DI), Y7
 	VPOR         Y7, Y6, Y6
 	VPMINUD      Y3, Y6, Y7
 	VPMAXUD      Y3, Y6, Y6
-	MOVQ         48(DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y3
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         48(SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y3
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y3, Y3
-	VPBROADCASTD 24(R8), Y8
+	VPBROADCASTD 24(DI), Y8
 	VPOR         Y8, Y3, Y3
-	MOVQ         56(DI), R10
-	VPMOVZXWD    (BX)(R10*2), Y8
-	PREFETCHT0   (SI)(R10*2)
+	MOVQ         56(SI), R9
+	VPMOVZXWD    (DX)(R9*2), Y8
+	PREFETCHT0   32(DX)(R9*2)
 	VPSLLVD      Y0, Y8, Y8
-	VPBROADCASTD 28(R8), Y9
+	VPBROADCASTD 28(DI), Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y3, Y8, Y9
 	VPMAXUD      Y3, Y8, Y8
@@ -230,7 +205,7 @@ block:
 	VPMAXUD      Y7, Y9, Y9
 	VPMINUD      Y1, Y3, Y7
 	VPMAXUD      Y1, Y3, Y3
-	VMOVDQU      Y7, (DX)
+	VMOVDQU      Y7, (BX)
 	VPMINUD      Y5, Y9, Y1
 	VPMAXUD      Y5, Y9, Y9
 	VPMINUD      Y1, Y3, Y5
@@ -239,25 +214,25 @@ block:
 	VPMAXUD      Y2, Y6, Y6
 	VPMINUD      Y4, Y8, Y2
 	VPMAXUD      Y4, Y8, Y8
-	VMOVDQU      Y8, 224(DX)
+	VMOVDQU      Y8, 224(BX)
 	VPMINUD      Y2, Y6, Y4
 	VPMAXUD      Y2, Y6, Y6
 	VPMINUD      Y1, Y5, Y2
 	VPMAXUD      Y1, Y5, Y5
-	VMOVDQU      Y2, 32(DX)
-	VMOVDQU      Y5, 64(DX)
+	VMOVDQU      Y2, 32(BX)
+	VMOVDQU      Y5, 64(BX)
 	VPMINUD      Y4, Y3, Y1
 	VPMAXUD      Y4, Y3, Y3
-	VMOVDQU      Y1, 96(DX)
-	VMOVDQU      Y3, 128(DX)
+	VMOVDQU      Y1, 96(BX)
+	VMOVDQU      Y3, 128(BX)
 	VPMINUD      Y6, Y9, Y1
 	VPMAXUD      Y6, Y9, Y9
-	VMOVDQU      Y1, 160(DX)
-	VMOVDQU      Y9, 192(DX)
-	ADDQ         $0x40, DI
-	ADDQ         $0x20, R8
-	ADDQ         $+256, DX
-	CMPQ         DX, R9
+	VMOVDQU      Y1, 160(BX)
+	VMOVDQU      Y9, 192(BX)
+	ADDQ         $0x40, SI
+	ADDQ         $0x20, DI
+	ADDQ         $+256, BX
+	CMPQ         BX, R8
 	JB           block
 	MOVQ         keys+8(FP), DX
 	MOVQ         network_base+80(FP), BX
@@ -378,25 +353,12 @@ sorted:
 	VPSRLVD  Y2, Y9, Y10
 	ADDQ     $0x20, DX
 	MOVQ     rows+40(FP), SI
-	MOVQ     candidates+32(FP), DI
-	ADDQ     $0x0f, DI
-	SHRQ     $0x04, DI
-	MOVQ     CX, R8
-	ANDQ     $0x0f, R8
-	IMUL3Q   $0x0f, R8, R8
-	SHRQ     $0x03, R8
-	MOVQ     CX, R9
-	SHRQ     $0x04, R9
-	ADDQ     DI, R9
-	MOVQ     runs+24(FP), DI
-	MOVQ     (DI)(R9*8), R9
-	ADDQ     R8, R9
-	MOVQ     ranks+16(FP), DI
-	LEAQ     (DI)(R9*2), R9
+	MOVQ     next+24(FP), DI
+	LEAQ     (DI)(CX*2), DI
 
 row:
-	MOVQ       (SI), DI
-	PREFETCHT1 (R9)(DI*2)
+	MOVQ       (SI), R8
+	PREFETCHT1 (DI)(R8*2)
 	ADDQ       $0x08, SI
 	VPAND      Y4, Y9, Y12
 	VPADDD     Y12, Y5, Y5
@@ -438,5 +400,83 @@ row:
 	ADDQ       $+8, CX
 	CMPQ       CX, AX
 	JB         vector
+	VZEROUPPER
+	RET
+
+// func sieveVector(roots *[16]uint32, table *float32, b *float32, samples *uint16, tied *bool, size int, next int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·sieveVector(SB), NOSPLIT, $0-56
+	MOVQ         roots+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         samples+24(FP), BX
+	MOVQ         tied+32(FP), SI
+	MOVQ         next+48(FP), DI
+	PREFETCHT0   (SI)(DI*1)
+	PREFETCHT0   (BX)(DI*2)
+	PREFETCHT0   64(BX)(DI*2)
+	PREFETCHT0   64(SI)(DI*1)
+	PREFETCHT0   128(BX)(DI*2)
+	PREFETCHT0   192(BX)(DI*2)
+	PREFETCHT0   128(SI)(DI*1)
+	PREFETCHT0   256(BX)(DI*2)
+	PREFETCHT0   320(BX)(DI*2)
+	PREFETCHT0   192(SI)(DI*1)
+	PREFETCHT0   384(BX)(DI*2)
+	PREFETCHT0   448(BX)(DI*2)
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VMOVDQU      128(DX), Y3
+	VMOVDQU      (AX), Y4
+	VPXOR        Y5, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y7, Y7, Y7
+	VMOVDQU      160(DX), Y8
+	VMOVDQU      32(AX), Y9
+	MOVQ         $+2147483647, DI
+	VMOVD        DI, X10
+	VPBROADCASTD X10, Y10
+	XORQ         DI, DI
+	MOVQ         size+40(FP), R8
+
+sample:
+	MOVWQZX      (BX)(DI*2), R9
+	MOVBQZX      (SI)(DI*1), R10
+	SHLQ         $0x07, R9
+	SHLQ         $0x06, R10
+	VPAND        Y10, Y2, Y2
+	VPMAXSD      Y2, Y4, Y4
+	VMULPS       Y0, Y1, Y2
+	VADDPS       (CX)(R9*1), Y0, Y0
+	VADDPS       32(CX)(R9*1), Y3, Y3
+	VMOVDQU      (DX)(R10*1), Y1
+	VFNMADD231PS Y3, Y3, Y1
+	VRSQRTPS     Y1, Y1
+	VPAND        Y10, Y7, Y7
+	VPMAXSD      Y7, Y9, Y9
+	VMULPS       Y5, Y6, Y7
+	VADDPS       64(CX)(R9*1), Y5, Y5
+	VADDPS       96(CX)(R9*1), Y8, Y8
+	VMOVDQU      32(DX)(R10*1), Y6
+	VFNMADD231PS Y8, Y8, Y6
+	VRSQRTPS     Y6, Y6
+	ADDQ         $+1, DI
+	CMPQ         DI, R8
+	JB           sample
+	VPAND        Y10, Y2, Y2
+	VPMAXSD      Y2, Y4, Y4
+	VMULPS       Y0, Y1, Y2
+	VPAND        Y10, Y2, Y2
+	VPMAXSD      Y2, Y4, Y4
+	VMULPS       Y0, Y1, Y2
+	VMOVDQU      Y4, (AX)
+	VPAND        Y10, Y7, Y7
+	VPMAXSD      Y7, Y9, Y9
+	VMULPS       Y5, Y6, Y7
+	VPAND        Y10, Y7, Y7
+	VPMAXSD      Y7, Y9, Y9
+	VMULPS       Y5, Y6, Y7
+	VMOVDQU      Y9, 32(AX)
 	VZEROUPPER
 	RET

@@ -2,21 +2,19 @@
 
 #include "textflag.h"
 
-TEXT ·separatingVector(SB), NOSPLIT, $32-72
+TEXT ·separatingVector(SB), NOSPLIT, $32-64
 	MOVD ranks+0(FP), R0
 	MOVD stride+8(FP), R1
-	MOVD runs+16(FP), R2
-	MOVD count+24(FP), R3
-	MOVD drawn+32(FP), R4
-	MOVD first+40(FP), R5
-	MOVD size+48(FP), R6
+	MOVD candidates+16(FP), R3
+	MOVD drawn+24(FP), R4
+	MOVD first+32(FP), R5
+	MOVD size+40(FP), R6
 	LSL $1, R1
 	ADD R5<<2, R4, R5
 	ADD R6<<2, R4, R6
 	MOVD ZR, R7
 run:
-	MOVD.P 8(R2), R8
-	ADD R8<<1, R0, R8
+	ADD R7<<1, R0, R8
 	MOVD R4, R9
 	VMOVI $255, V0.B16
 	VMOVI $255, V1.B16
@@ -65,8 +63,8 @@ side1:
 	MVN R10, R10
 	CBNZ R10, found
 	ADD $8, R7
-	SUBS $1, R3
-	BNE run
+	CMP R3, R7
+	BLO run
 	B done
 found:
 	RBIT R10, R10
@@ -80,15 +78,14 @@ found:
 	ADD R11, R10
 	LSR $1, R10
 done:
-	MOVD R7, candidate+56(FP)
-	MOVD R10, cut+64(FP)
+	MOVD R7, candidate+48(FP)
+	MOVD R10, cut+56(FP)
 	RET
 
 TEXT ·searchVector(SB), NOSPLIT, $0-104
 	MOVD found+0(FP), R0
 	MOVD keys+8(FP), R1
 	MOVD ranks+16(FP), R2
-	MOVD runs+24(FP), R3
 	MOVD candidates+32(FP), R4
 	MOVD size+56(FP), R5
 	MOVD rankBits+64(FP), R6
@@ -106,11 +103,7 @@ TEXT ·searchVector(SB), NOSPLIT, $0-104
 	STP (R8, R8), (R0)
 	MOVD ZR, R8
 vector:
-	LSR $4, R8, R9
-	MOVD (R3)(R9<<3), R9
-	AND $15, R8, R10
-	ADD R10, R9
-	ADD R9<<1, R2, R9
+	ADD R8<<1, R2, R9
 	MOVD rows+40(FP), R10
 	MOVD loads+48(FP), R11
 	MOVD R1, R12
@@ -354,4 +347,59 @@ scanned:
 	ADD $4, R8
 	CMP R4, R8
 	BLO vector
+	RET
+
+TEXT ·sieveVector(SB), NOSPLIT, $0-56
+	MOVD roots+0(FP), R0
+	MOVD table+8(FP), R1
+	MOVD b+16(FP), R2
+	MOVD samples+24(FP), R3
+	MOVD tied+32(FP), R4
+	MOVD size+40(FP), R5
+	ADD $128, R2, R6
+	VLD1 (R6), [V4.S4, V5.S4, V6.S4, V7.S4]
+	VLD1 (R0), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+sample:
+	MOVHU.P 2(R3), R6
+	MOVBU.P 1(R4), R7
+	ADD R6<<7, R1, R6
+	ADD R7<<6, R2, R7
+	VLD1.P 64(R6), [V12.S4, V13.S4, V14.S4, V15.S4]
+	VLD1 (R6), [V16.S4, V17.S4, V18.S4, V19.S4]
+	VLD1 (R7), [V20.S4, V21.S4, V22.S4, V23.S4]
+	WORD $0x4e2cd400 // VFADD V12.S4, V0.S4, V0.S4
+	WORD $0x4e2ed484 // VFADD V14.S4, V4.S4, V4.S4
+	VFMLS V4.S4, V4.S4, V20.S4
+	WORD $0x6ea1da94 // VFRSQRTE V20.S4, V20.S4
+	WORD $0x6e20de94 // VFMUL V0.S4, V20.S4, V20.S4
+	WORD $0x4ea0fa94 // VFABS V20.S4, V20.S4
+	VUMAX V20.S4, V8.S4, V8.S4
+	WORD $0x4e2dd421 // VFADD V13.S4, V1.S4, V1.S4
+	WORD $0x4e2fd4a5 // VFADD V15.S4, V5.S4, V5.S4
+	VFMLS V5.S4, V5.S4, V21.S4
+	WORD $0x6ea1dab5 // VFRSQRTE V21.S4, V21.S4
+	WORD $0x6e21deb5 // VFMUL V1.S4, V21.S4, V21.S4
+	WORD $0x4ea0fab5 // VFABS V21.S4, V21.S4
+	VUMAX V21.S4, V9.S4, V9.S4
+	WORD $0x4e30d442 // VFADD V16.S4, V2.S4, V2.S4
+	WORD $0x4e32d4c6 // VFADD V18.S4, V6.S4, V6.S4
+	VFMLS V6.S4, V6.S4, V22.S4
+	WORD $0x6ea1dad6 // VFRSQRTE V22.S4, V22.S4
+	WORD $0x6e22ded6 // VFMUL V2.S4, V22.S4, V22.S4
+	WORD $0x4ea0fad6 // VFABS V22.S4, V22.S4
+	VUMAX V22.S4, V10.S4, V10.S4
+	WORD $0x4e31d463 // VFADD V17.S4, V3.S4, V3.S4
+	WORD $0x4e33d4e7 // VFADD V19.S4, V7.S4, V7.S4
+	VFMLS V7.S4, V7.S4, V23.S4
+	WORD $0x6ea1daf7 // VFRSQRTE V23.S4, V23.S4
+	WORD $0x6e23def7 // VFMUL V3.S4, V23.S4, V23.S4
+	WORD $0x4ea0faf7 // VFABS V23.S4, V23.S4
+	VUMAX V23.S4, V11.S4, V11.S4
+	SUBS $1, R5
+	BNE sample
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	RET

@@ -32,7 +32,7 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 		for _, shape := range [][2]int{{3, 5}, {9, 300}, {90, 64}, {1200, 216}, {300, 1500}} {
 			for _, kind := range [][2]int{{0, 1}, {0, 300}, {950, 1}} {
 				rows := wholeNumbers(shape[0], shape[1], kind[0], kind[1])
-				gains, err := ranked(t, rows).Gains(t.Context(), rows[1], 1, 1+1500/shape[1], 4)
+				gains, err := ranked(t, rows).Gains(t.Context(), firstTargets(rows, min(shape[0], Batch, 4500/shape[1])), 1+300/shape[1], 4)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -42,7 +42,7 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 				}
 			}
 		}
-		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "b2b429168543 7c125b83f758" {
+		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "ea9b9370b64c 7c125b83f758" {
 			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
 		}
 	})

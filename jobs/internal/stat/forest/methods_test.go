@@ -22,8 +22,8 @@ func genie3(trees int) method {
 	return func(t testing.TB, regulators [][]float64) fitter {
 		r := ranked(t, regulators)
 		return func(ctx context.Context, target []float64, self int) ([]float64, error) {
-			gains, err := r.Gains(ctx, target, self, trees, math.Float64bits(stat.Sum(target)))
-			return Importances(gains), err
+			gains, err := r.Gains(ctx, []Target{{target, self, math.Float64bits(stat.Sum(target))}}, trees, math.Float64bits(target[0]))
+			return Importances(gains, len(regulators)), err
 		}
 	}
 }

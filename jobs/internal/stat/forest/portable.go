@@ -9,24 +9,24 @@ import (
 
 // separatingPortable returns the place in the deal of the first candidate that
 // separates drawn[:first] from the rest, or one past the deal if none does.
-func (d *deck) separatingPortable(drawn []int32, first int) (candidate, cut int) {
+func (h *hand) separatingPortable(drawn []int32, first int) (candidate, cut int) {
 	extent := func(ranks []uint16, samples []int32) (low, high int) {
 		low = maxLevels
 		for _, s := range samples {
-			rank := int(ranks[int(s)*d.stride])
+			rank := int(ranks[int(s)*h.stride])
 			low, high = min(low, rank), max(high, rank)
 		}
 		return low, high
 	}
-	for i := range d.candidates {
-		ranks := d.ranks[d.place(i):]
+	for i := range h.size {
+		ranks := h.ranks[h.start+i:]
 		low, high := extent(ranks, drawn[:first])
 		otherLow, otherHigh := extent(ranks, drawn[first:])
 		if above, below := max(low, otherLow), min(high, otherHigh); above > below {
 			return i, (above + below) / 2
 		}
 	}
-	return d.candidates, 0
+	return h.size, 0
 }
 
 // bucketSpace is the working memory of the portable sort. A bucket holds a sum of
@@ -48,15 +48,15 @@ func newBucketSpace(samples, levels int) bucketSpace {
 }
 
 // bestOfferPortable sorts by dropping each load into its rank's bucket.
-func (s *sorter) bestOfferPortable(d *deck, size, total int) offer {
+func (s *sorter) bestOfferPortable(h *hand, size, total int) offer {
 	members, best := s.buckets.members[:size], offer(noSplit)
 	for i := range members {
 		sum := int32(s.loads[i]<<s.rankBits) >> (s.rankBits + weightBits)
 		members[i].load = int64(sum)<<32 | int64(s.loads[i]&maxWeight)
 	}
-	for i := range d.candidates {
+	for i := range h.size {
 		if i%runLength == 0 {
-			fetchRun(members, d.ranks[d.place(i):], s.rows)
+			fetchRun(members, h.ranks[h.start+i:], s.rows)
 		}
 		s.buckets.fill(members, uint(i))
 		best = max(best, s.buckets.drain(i, int32(total)))

@@ -22,7 +22,7 @@ const maxLevels = 1 << 16
 type Regulators struct {
 	samples, count int
 	ranks          []uint16         // [regulator][sample]; equal values share a rank, and no rank is skipped
-	tails          func() [][2]tail // by regulator; built at the first walk, which small dense matrices never take
+	tails          func() *tails // built at the first walk, which small dense matrices never take
 	tailLength     int              // the mean number of samples in a regulator's tails
 }
 
@@ -54,17 +54,6 @@ func (r *Regulators) ranksOf(regulator int32) []uint16 {
 
 func (r *Regulators) column(regulator int32) column {
 	return column{regulator, 1, r.ranksOf(regulator)}
-}
-
-// others lists every regulator but self.
-func (r *Regulators) others(self int) []int32 {
-	others := make([]int32, 0, r.count)
-	for i := range r.count {
-		if i != self {
-			others = append(others, int32(i))
-		}
-	}
-	return others
 }
 
 // denseRanks numbers the distinct values from 0 up.

@@ -47,16 +47,31 @@ type masses struct {
 	total   int     // the node's weight
 }
 
-// scaled fits the masses into signed numbers of so many bits. They are scaled to
-// the node's own range, so an outlier elsewhere costs no precision. It is their
-// running sum that is rounded: they then add up to exactly 0, and candidates that
-// divide the node alike score exactly alike, whichever side they put first.
-func (g *grower) scaled(drawn []int32, whole summary, bits int) *masses {
+// ends returns how far the first and the last response lie from the mean.
+func (g *grower) ends(drawn []int32, whole summary) (first, last float64) {
+	mean := whole.sum / float64(whole.weight)
+	return math.Abs(mean), math.Abs(g.response[drawn[len(drawn)-1]] - whole.origin - mean)
+}
+
+// keyMasses keeps each mass within what a key can hold.
+func (g *grower) keyMasses(drawn []int32, whole summary) *masses {
+	return g.scaled(drawn, whole, float64(g.sorter.massLimit())/(max(g.ends(drawn, whole))*float64(whole.heaviest)))
+}
+
+// walkMasses keeps any sum of masses within walkLimit. The largest such sum is
+// greatest when all the responses lie at the two ends.
+func (g *grower) walkMasses(drawn []int32, whole summary) *masses {
+	first, last := g.ends(drawn, whole)
+	return g.scaled(drawn, whole, walkLimit*(1/first+1/last)/float64(whole.weight))
+}
+
+// scaled makes whole numbers of the masses. A scale comes from the node's own range,
+// so an outlier elsewhere costs no precision. It is their running sum that is rounded:
+// they then add up to exactly 0, and candidates that divide the node alike score
+// exactly alike, whichever side they put first.
+func (g *grower) scaled(drawn []int32, whole summary, scale float64) *masses {
 	response, weights, sums := g.response, g.weights[:len(g.response)], g.masses.sums[:len(drawn)]
 	mean := whole.sum / float64(whole.weight)
-	reach := max(math.Abs(mean), math.Abs(response[drawn[len(drawn)-1]]-whole.origin-mean))
-	scale := float64(int(1)<<(bits-1)-2) / (reach * float64(whole.heaviest))
-
 	running := 1<<40 + 0.5 // positive throughout, so that truncating it rounds
 	previous := int64(running)
 	for i, s := range drawn {

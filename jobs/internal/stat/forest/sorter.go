@@ -33,9 +33,9 @@ type sorter struct {
 	buckets bucketSpace
 }
 
-func newSorter(samples int) sorter {
+func newSorter(samples int) *sorter {
 	levels := min(samples, maxLevels)
-	return sorter{
+	return &sorter{
 		rankBits: bits.Len(uint(levels - 1)),
 		loads:    make([]uint32, samples+blockRows),
 		rows:     make([]int, samples+blockRows),
@@ -44,22 +44,23 @@ func newSorter(samples int) sorter {
 	}
 }
 
-func (s *sorter) responseBits() int { return 32 - s.rankBits - weightBits }
+// massLimit is the largest mass that a key can hold, with room for rounding.
+func (s *sorter) massLimit() int { return 1<<(31-s.rankBits-weightBits) - 2 }
 
 // search returns the best split among the candidates dealt: the samples whose
 // rank is at most cut go low. The first of equals wins.
-func (s *sorter) search(d *deck, drawn []int32, m *masses) (by column, cut int, found bool) {
-	mask, stride := uint32(math.MaxUint32)>>s.rankBits, d.stride
+func (s *sorter) search(h *hand, drawn []int32, m *masses) (by column, cut int, found bool) {
+	mask, stride := uint32(math.MaxUint32)>>s.rankBits, h.stride
 	loads, rows, sums, weights := s.loads[:len(drawn)], s.rows[:len(drawn)], m.sums[:len(drawn)], m.weights
 	for i, sample := range drawn {
 		loads[i], rows[i] = uint32(sums[i])<<weightBits&mask|uint32(weights[sample]), int(sample)*stride
 	}
 	*(*[blockRows]uint32)(s.loads[len(drawn):]) = [...]uint32{padding, padding, padding, padding, padding, padding, padding, padding}
-	best := s.bestOffer(d, len(drawn), m.total)
+	best := s.bestOffer(h, len(drawn), m.total)
 	if best < 0 {
 		return column{}, 0, false
 	}
-	return d.candidate(best.place() / maxLevels), best.place() % maxLevels, true
+	return h.candidate(best.place() / maxLevels), best.place() % maxLevels, true
 }
 
 // An offer is a split's score, as the bits of a float32, and its place: candidate

@@ -2,33 +2,44 @@ package forest
 
 import "slices"
 
-const (
-	// walkSamples is the most samples that a tail can number.
-	walkSamples = 1 << 16
-	// strideLength samples of a tail are summed at a time.
-	strideLength = 32
-)
+// walkSamples is the most samples that a tail can number.
+const walkSamples = 1 << 16
 
-// A tail lists a regulator's samples from one end of its range up to, and without,
+// tails list each regulator's samples from both ends of its range up to, and without,
 // its commonest value. A regulator that is mostly zeros has short tails.
-type tail struct {
+type tails struct {
 	samples []uint16
-	// breaks has a word for each stride, with a bit for each sample that is the last
-	// with its value, so that a split may follow it.
-	breaks []uint32
+	tied    []bool // whether the next sample has the same value, so that no split may part them
+	starts  []int  // of each regulator's low tail, then of its high tail; the last is the end
 }
 
-// allTails returns each regulator's low and high tail.
-func (r *Regulators) allTails() [][2]tail {
-	all := make([][2]tail, r.count)
-	for i := range all {
-		all[i] = newTails(r.ranksOf(int32(i)))
+// A tail is a stretch of the tails.
+type tail struct{ start, end int }
+
+// of returns a regulator's low and high tail.
+func (t *tails) of(regulator int32) [2]tail {
+	starts := (*[3]int)(t.starts[2*int(regulator):])
+	return [2]tail{{starts[0], starts[1]}, {starts[1], starts[2]}}
+}
+
+func (r *Regulators) allTails() *tails {
+	size := (r.tailLength + 1) * r.count
+	t := &tails{make([]uint16, 0, size), make([]bool, 0, size), []int{0}}
+	for i := range r.count {
+		ranks := r.ranksOf(int32(i))
+		for _, samples := range sortedTails(ranks) {
+			for at, s := range samples {
+				t.tied = append(t.tied, at+1 < len(samples) && ranks[s] == ranks[samples[at+1]])
+			}
+			t.samples = append(t.samples, samples...)
+			t.starts = append(t.starts, len(t.samples))
+		}
 	}
-	return all
+	return t
 }
 
-// newTails sorts by counting.
-func newTails(ranks []uint16) [2]tail {
+// sortedTails sorts by counting.
+func sortedTails(ranks []uint16) [2][]uint16 {
 	next := rankCounts(ranks)
 	middle, size := slices.Index(next, slices.Max(next)), 0
 	next[middle] = 0
@@ -44,15 +55,5 @@ func newTails(ranks []uint16) [2]tail {
 	}
 	low, high := samples[:next[middle]], samples[next[middle]:]
 	slices.Reverse(high)
-	return [2]tail{newTail(low, ranks), newTail(high, ranks)}
-}
-
-func newTail(samples, ranks []uint16) tail {
-	breaks := make([]uint32, (len(samples)+strideLength-1)/strideLength)
-	for at, s := range samples {
-		if at+1 == len(samples) || ranks[s] != ranks[samples[at+1]] {
-			breaks[at/strideLength] |= 1 << (at % strideLength)
-		}
-	}
-	return tail{samples, breaks}
+	return [2][]uint16{low, high}
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"testing"
-
-	"mirgrid/jobs/internal/stat"
 )
 
 // sumOfSquares is computed from its definition.
@@ -40,30 +38,45 @@ func bestGain(g *grower, node []int32, values []float64) float64 {
 	return best
 }
 
-// lastCandidates returns the regulators that split drew for the node.
-func lastCandidates(g *grower, node []int32) (regulators []int32) {
-	if g.walker.suits(len(node)) {
-		return g.pool[:g.deck.candidates]
+// planted returns a crew with one target, ready to split.
+func planted(r *Regulators, target Target) (*crew, *grower) {
+	c := newCrew(r)
+	c.start([]Target{target}, 0, 1)
+	c.round()
+	return c, c.growers[0]
+}
+
+// splitAlone splits a node in the way that suits it, and returns its candidates.
+func splitAlone(c *crew, g *grower, n node) (parts [2]node, candidates []int32) {
+	drawn := g.list(n.drawn)
+	if !c.walker.suits(len(drawn)) {
+		g.split(n, &parts)
+		for i := range g.hand.size {
+			candidates = append(candidates, g.hand.candidate(i).regulator)
+		}
+		return parts, candidates
 	}
-	for i := range g.deck.candidates {
-		regulators = append(regulators, g.deck.candidate(i).regulator)
+	lane, candidates := c.random.below(Batch), c.deal()
+	c.walker.enter(lane, drawn, g.walkMasses(drawn, g.summarise(drawn)))
+	c.walker.screen(candidates)
+	if by, cut, found := c.walker.search(lane, candidates, 0); found {
+		g.splitAt(n, &parts, by, cut)
 	}
-	return regulators
+	return parts, candidates
 }
 
 // worstShortfall grows a tree, and returns the largest share of a node's sum of
 // squares by which its split fell short of the best that its candidates offered.
-func worstShortfall(t *testing.T, g *grower, rows [][]float64, n node) float64 {
+func worstShortfall(t *testing.T, c *crew, g *grower, rows [][]float64, n node) float64 {
 	drawn := g.list(n.drawn)
-	if len(drawn) < 2 || math.Abs(g.response[drawn[len(drawn)-1]]-g.response[drawn[0]]) <= negligible {
+	if len(drawn) < 2 || !g.varies(drawn) {
 		return 0
 	}
-	var parts [2]node
-	g.split(n, &parts)
+	parts, candidates := splitAlone(c, g, n)
 	found := parts[0].drawn.size > 0
 	best := -1.0
-	for _, c := range lastCandidates(g, drawn) {
-		best = max(best, bestGain(g, drawn, rows[c]))
+	for _, regulator := range candidates {
+		best = max(best, bestGain(g, drawn, rows[regulator]))
 	}
 	if found != (best >= 0) {
 		t.Fatalf("found a split: %v; brute force gains %g", found, best)
@@ -73,7 +86,7 @@ func worstShortfall(t *testing.T, g *grower, rows [][]float64, n node) float64 {
 	}
 	squares := sumOfSquares(g, drawn)
 	gain := squares - sumOfSquares(g, g.list(parts[0].drawn)) - sumOfSquares(g, g.list(parts[1].drawn))
-	return max(math.Abs(best-gain)/squares, worstShortfall(t, g, rows, parts[0]), worstShortfall(t, g, rows, parts[1]))
+	return max(math.Abs(best-gain)/squares, worstShortfall(t, c, g, rows, parts[0]), worstShortfall(t, c, g, rows, parts[1]))
 }
 
 func TestEverySplitIsTheBestOnOffer(t *testing.T) {
@@ -88,11 +101,10 @@ func TestEverySplitIsTheBestOnOffer(t *testing.T) {
 		for _, shape := range shapes {
 			t.Run(fmt.Sprint(name, shape), func(t *testing.T) {
 				rows := correlated(kind, shape.regulators+1, shape.samples, 1)
-				r := ranked(t, rows)
-				g := newGrower(r, r.others(0), stat.Rescaled(rows[0]), 2)
+				c, g := planted(ranked(t, rows[1:]), Target{rows[0], -1, 2})
 				worst := 0.0
 				for range shape.trees {
-					worst = max(worst, worstShortfall(t, g, rows, g.drawRoot()))
+					worst = max(worst, worstShortfall(t, c, g, rows[1:], g.drawRoot()))
 				}
 				if worst > shape.tolerance {
 					t.Errorf("a split fell short by %g of its node's sum of squares", worst)
@@ -114,14 +126,14 @@ func TestUndrawnSamplesPartHalfwayBetweenTheSides(t *testing.T) {
 	slices.Reverse(falling)
 	for _, regulator := range [][]float64{rising, falling} {
 		for _, each := range []int{1, 2, smallNode} {
-			r := ranked(t, [][]float64{regulator})
-			g := newGrower(r, r.others(-1), response, 1)
+			_, g := planted(ranked(t, [][]float64{regulator}), Target{response, -1, 1})
 			for place := range samples {
 				g.samples[place], g.weights[place] = int32((place+samples-each)%samples), 1
 			}
 			slices.Sort(g.samples[:2*each])
 			drawn, undrawn := span{0, samples}.cut(2 * each)
 			g.grow(node{drawn, undrawn, g.total})
+			g.settle()
 			// Every sample is 1 from the mean, and the levels span 2.
 			unit := float64(slices.Max(g.levels)) / 2
 			if got := g.importance[0] / (unit * unit); math.Abs(got-samples) > 1e-9 {

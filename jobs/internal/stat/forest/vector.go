@@ -26,13 +26,13 @@ func hasVectors() bool { return simd.AVX2 || simd.NEON }
 type laneOffers struct{ scores, places [maxLanes]int32 }
 
 // bestOffer scores the loaded node, of so many samples and that total weight.
-func (s *sorter) bestOffer(d *deck, size, total int) offer {
+func (s *sorter) bestOffer(h *hand, size, total int) offer {
 	if !hasVectors() {
-		return s.bestOfferPortable(d, size, total)
+		return s.bestOfferPortable(h, size, total)
 	}
 	var found laneOffers
 	network := s.vectors.network((size + blockRows - 1) / blockRows)
-	searchVector(&found, &s.vectors.keys[0], &d.ranks[0], &d.runs[0], d.candidates, &s.rows[0], &s.loads[0], size, s.rankBits, float32(total), network)
+	searchVector(&found, &s.vectors.keys[0], &h.ranks[h.start], &h.ranks[h.next], h.size, &s.rows[0], &s.loads[0], size, s.rankBits, float32(total), network)
 	best := offer(noSplit)
 	for lane := range lanes() {
 		best = max(best, newOffer(found.scores[lane], int(found.places[lane])))

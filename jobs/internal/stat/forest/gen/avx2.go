@@ -75,15 +75,13 @@ func fetch(home Mem) VecVirtual {
 
 // separatingAVX2 works on 16-bit ranks, so a vector covers a whole run.
 func separatingAVX2() {
-	TEXT("separatingVector", NOSPLIT, "func(ranks *uint16, stride int, runs *int, count int, drawn *int32, first, size int) (candidate, cut int)")
-	stride, runs, drawn := argument("stride"), argument("runs"), argument("drawn")
+	TEXT("separatingVector", NOSPLIT, "func(ranks *uint16, stride, candidates int, drawn *int32, first, size int) (candidate, cut int)")
+	ranks, stride, drawn := argument("ranks"), argument("stride"), argument("drawn")
 	middle, last := end(drawn, argument("first"), 4), end(drawn, argument("size"), 4)
 	candidate, mask, above, below := GP64(), GP64(), YMM(), YMM()
 	XORQ(candidate, candidate)
-	loop("run", runs, 8, end(runs, argument("count"), 8), func() {
-		ranks, sample := argument("ranks"), GP64()
-		ADDQ(Mem{Base: runs}, ranks)
-		ADDQ(Mem{Base: runs}, ranks)
+	loop("run", candidate, runLength, argument("candidates"), func() {
+		sample := GP64()
 		MOVQ(drawn, sample)
 		extent := func(label string, until Register) (low, high VecVirtual) {
 			low, high = filled(true), filled(false)
@@ -108,7 +106,7 @@ func separatingAVX2() {
 		VPMOVMSKB(low, mask.As32())
 		XORL(U32(1<<32-1), mask.As32())
 		JNZ(LabelRef("found"))
-		ADDQ(Imm(runLength), candidate)
+		ADDQ(Imm(2*runLength), ranks)
 	})
 	JMP(LabelRef("done"))
 

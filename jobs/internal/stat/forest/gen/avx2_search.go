@@ -20,7 +20,7 @@ func searchAVX2() {
 	for lane := range lanes {
 		DATA(4*lane, U32(lane<<16))
 	}
-	TEXT("searchVector", NOSPLIT, "func(found *struct{ scores, places [8]int32 }, keys *uint32, ranks *uint16, runs *int, candidates int, "+
+	TEXT("searchVector", NOSPLIT, "func(found *struct{ scores, places [8]int32 }, keys *uint32, ranks, next *uint16, candidates int, "+
 		"rows *int, loads *uint32, size, rankBits int, total float32, network []int32)")
 	total, rankBits, loadBits, sumShift := YMM(), broadcast(argument("rankBits")), constant(32), constant(weightBits)
 	VBROADCASTSS(address("total"), total) // Load would mix in an SSE move, which stalls
@@ -49,44 +49,23 @@ func searchAVX2() {
 	RET()
 }
 
-// column returns the address of a lane in the run that comes so many later.
-func (s search) column(later Op, lane Register) Register {
+// column returns the address of the vector's first lane in the first row of a deal.
+func (s search) column(deal string) Register {
 	column := GP64()
-	MOVQ(s.candidate, column)
-	SHRQ(Imm(4), column)
-	ADDQ(later, column)
-	MOVQ(Mem{Base: argument("runs"), Index: column, Scale: 8}, column)
-	ADDQ(lane, column)
-	LEAQ(Mem{Base: argument("ranks"), Index: column, Scale: 2}, column)
+	LEAQ(Mem{Base: argument(deal), Index: s.candidate, Scale: 2}, column)
 	return column
 }
 
-func (s search) lane() Register {
-	lane := GP64()
-	MOVQ(s.candidate, lane)
-	ANDQ(Imm(runLength-1), lane)
-	return lane
-}
-
-// ahead returns what to prefetch of a later run. The two vectors of a run take
-// its first and its last lane, which may lie in two cache lines.
-func (s search) ahead(later Op) Register {
-	lane := s.lane()
-	IMUL3Q(Imm(runLength-1), lane, lane)
-	SHRQ(Imm(3), lane)
-	return s.column(later, lane)
-}
-
 // sortBlocks packs the keys, and sorts each block of rows in registers.
-// It prefetches the next run.
+// It prefetches each row's next cache line.
 func (s search) sortBlocks() {
-	ranks, next := s.column(Imm(0), s.lane()), s.ahead(Imm(1))
+	ranks := s.column("ranks")
 	keys, rows, loads, loadBits := argument("keys"), argument("rows"), argument("loads"), fetch(s.loadBits)
 	pack := func(i int) VecVirtual {
 		row, key, load := GP64(), YMM(), YMM()
 		MOVQ(Mem{Base: rows, Disp: 8 * i}, row)
 		VPMOVZXWD(Mem{Base: ranks, Index: row, Scale: 2}, key)
-		PREFETCHT0(Mem{Base: next, Index: row, Scale: 2})
+		PREFETCHT0(Mem{Base: ranks, Index: row, Scale: 2, Disp: 32})
 		VPSLLVD(loadBits, key, key)
 		VPBROADCASTD(Mem{Base: loads, Disp: 4 * i}, load)
 		VPOR(load, key, key)
@@ -152,10 +131,7 @@ func (s search) scan() (best, cut VecVirtual) {
 	key, rank := fetch(Mem{Base: keys}), YMM()
 	VPSRLVD(loadBits, key, rank)
 	ADDQ(Imm(vectorBytes), keys)
-	rows, later := argument("rows"), argument("candidates")
-	ADDQ(Imm(runLength-1), later)
-	SHRQ(Imm(4), later)
-	nextDeal := s.ahead(later)
+	rows, nextDeal := argument("rows"), s.column("next")
 	loop("row", keys, vectorBytes, last, func() {
 		row := GP64()
 		MOVQ(Mem{Base: rows}, row)
