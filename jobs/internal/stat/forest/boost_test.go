@@ -56,8 +56,10 @@ func TestBoostFindsARegulatorThatCorrelationCannot(t *testing.T) {
 
 func TestATargetsImportancesDoNotDependOnItsBatch(t *testing.T) {
 	rows := correlated(kinds["continuous"], boostBatch+7, 40, 1)
-	if !slices.EqualFunc(boosted(t, rows, rows, seq.Places(len(rows))), network(t, boost, rows), slices.Equal) {
-		t.Error("targets differ alone and together")
+	for i, together := range boosted(t, rows, rows, seq.Places(len(rows))) {
+		if !slices.Equal(together, boosted(t, rows, rows[i:i+1], []int{i})[0]) {
+			t.Errorf("target %d differs alone and together", i)
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package forest
 import (
 	"math"
 	"slices"
-
 )
 
 // A crew grows the forests of a batch of targets in rounds. In a round each target

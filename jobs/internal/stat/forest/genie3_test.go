@@ -32,7 +32,7 @@ func gains(t testing.TB, r *Regulators, targets []Target, trees int, seed uint64
 func TestGenie3MatchesBioconductor(t *testing.T) {
 	reference, rows := sharedMatrix(t, "reference/infer/genie3.tsv", 1), sharedMatrix(t, "reference/infer/input.tsv", 1)
 	var got, want []float64
-	for target, scores := range gains(t, ranked(t, rows), firstTargets(rows, len(rows)), 1000, 1) {
+	for target, scores := range network(t, genie3(1000), rows) {
 		for source, score := range scores {
 			if source != target {
 				got, want = append(got, score), append(want, reference[source][target])

@@ -105,4 +105,3 @@ func (g *grower) drawRoot() node {
 	drawn, undrawn := span{0, int32(len(all))}.cut(size)
 	return node{drawn, undrawn, g.total}
 }
-

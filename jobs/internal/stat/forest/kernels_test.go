@@ -3,6 +3,7 @@ package forest
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -46,4 +47,35 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
 		}
 	})
+}
+
+// A root that is too rough could hide the best split, and one of 0 would only be slow.
+func TestEveryProcessorSievesWithinItsRoughness(t *testing.T) {
+	if !hasVectors() {
+		t.Skip("no vector kernels")
+	}
+	for _, shape := range []struct {
+		kind    string
+		samples int
+	}{{"continuous", 5}, {"continuous", walkSamples}, {"tied", 216}, {"mostly 0", 216}, {"outliers", 1000}} {
+		rows := correlated(kinds[shape.kind], 2, shape.samples, 1)
+		c := newCrew(ranked(t, rows))
+		c.start(slices.Repeat(firstTargets(rows, 2), Batch/2), 0, 1)
+		for lane, g := range c.growers {
+			g.random = random(lane)
+			if drawn := g.list(g.drawRoot().drawn); g.varies(drawn) {
+				c.walker.enter(lane, drawn, g.walkMasses(drawn, g.summarise(drawn)))
+			}
+		}
+		c.walker.screen(c.deal())
+		for lane, bits := range c.walker.sieve.roots[0] {
+			score := 0.0
+			for _, tail := range c.walker.sieve.dealt[0] {
+				_, score = c.walker.walk(tail, lane, score)
+			}
+			if root := float64(math.Float32frombits(bits)); math.Abs(root-math.Sqrt(score)) > root*(1-roughness)/2 {
+				t.Errorf("%v: the root is %g, want %g", shape, root, math.Sqrt(score))
+			}
+		}
+	}
 }

@@ -10,19 +10,24 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"mirgrid/jobs/internal/seq"
 	"mirgrid/jobs/internal/stat"
 )
 
 // A method prepares the regulators for Genie3 or Boost.
 type method func(t testing.TB, regulators [][]float64) fitter
 
-type fitter func(ctx context.Context, target []float64, self int) ([]float64, error)
+type fitter func(ctx context.Context, targets [][]float64, selves []int) ([]float64, error)
 
 func genie3(trees int) method {
 	return func(t testing.TB, regulators [][]float64) fitter {
 		r := ranked(t, regulators)
-		return func(ctx context.Context, target []float64, self int) ([]float64, error) {
-			gains, err := r.Gains(ctx, []Target{{target, self, math.Float64bits(stat.Sum(target))}}, trees, math.Float64bits(target[0]))
+		return func(ctx context.Context, rows [][]float64, selves []int) ([]float64, error) {
+			targets := firstTargets(rows, len(rows))
+			for i, self := range selves {
+				targets[i].Self = self
+			}
+			gains, err := r.Gains(ctx, targets, trees, math.Float64bits(stat.Sum(rows[0])))
 			return Importances(gains, len(regulators)), err
 		}
 	}
@@ -33,9 +38,7 @@ func boost(t testing.TB, regulators [][]float64) fitter {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return func(ctx context.Context, target []float64, self int) ([]float64, error) {
-		return curves.Boost(ctx, [][]float64{target}, []int{self})
-	}
+	return curves.Boost
 }
 
 func forEachMethod(t *testing.T, trees int, test func(*testing.T, method)) {
@@ -54,7 +57,7 @@ func ranked(t testing.TB, regulators [][]float64) *Regulators {
 
 func importances(t testing.TB, fit method, regulators [][]float64, target []float64) []float64 {
 	t.Helper()
-	scores, err := fit(t, regulators)(t.Context(), target, -1)
+	scores, err := fit(t, regulators)(t.Context(), [][]float64{target}, []int{-1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,14 +67,11 @@ func importances(t testing.TB, fit method, regulators [][]float64, target []floa
 // network fits every row from all the others, and returns [target][source].
 func network(t testing.TB, fit method, rows [][]float64) [][]float64 {
 	t.Helper()
-	prepared, scores := fit(t, rows), make([][]float64, len(rows))
-	for target, row := range rows {
-		var err error
-		if scores[target], err = prepared(t.Context(), row, target); err != nil {
-			t.Fatal(err)
-		}
+	scores, err := fit(t, rows)(t.Context(), rows, seq.Places(len(rows)))
+	if err != nil {
+		t.Fatal(err)
 	}
-	return scores
+	return slices.Collect(slices.Chunk(scores, len(rows)))
 }
 
 func TestTheTrueRegulatorWinsAtAnyShape(t *testing.T) {
@@ -126,7 +126,7 @@ func TestWhatCannotSplitScoresZero(t *testing.T) {
 			{"one constant regulator", [][]float64{flat, rising}, rising, []float64{0, 1}, -1},
 			{"one sample", [][]float64{{1}}, []float64{1}, []float64{0}, -1},
 		} {
-			if got, err := fit(t, c.regulators)(t.Context(), c.target, c.self); err != nil || !floats.EqualApprox(got, c.want, 1e-6) {
+			if got, err := fit(t, c.regulators)(t.Context(), [][]float64{c.target}, []int{c.self}); err != nil || !floats.EqualApprox(got, c.want, 1e-6) {
 				t.Errorf("%s: got %v, %v; want %v", c.name, got, err, c.want)
 			}
 		}
@@ -141,7 +141,7 @@ func TestCancelStopsTheFit(t *testing.T) {
 		t.Errorf("New returned %v", err)
 	}
 	forEachMethod(t, math.MaxInt, func(t *testing.T, fit method) {
-		if _, err := fit(t, rows)(ctx, rows[0], 0); !errors.Is(err, context.Canceled) {
+		if _, err := fit(t, rows)(ctx, rows[:1], []int{0}); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	})

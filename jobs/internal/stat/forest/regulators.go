@@ -21,9 +21,9 @@ const maxLevels = 1 << 16
 // threads may share it.
 type Regulators struct {
 	samples, count int
-	ranks          []uint16         // [regulator][sample]; equal values share a rank, and no rank is skipped
+	ranks          []uint16      // [regulator][sample]; equal values share a rank, and no rank is skipped
 	tails          func() *tails // built at the first walk, which small dense matrices never take
-	tailLength     int              // the mean number of samples in a regulator's tails
+	tailLength     int           // the mean number of samples in a regulator's tails
 }
 
 // New ranks the regulators; regulators[i] holds one feature's finite values
