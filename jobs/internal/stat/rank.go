@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"mirgrid/jobs/internal/seq"
 )
 
 // Order returns the indices of x from the smallest value to the largest. Equal
@@ -21,7 +23,7 @@ func Order(x []float64) []int {
 		}
 		keys[i] = (key^(key>>63&math.MaxInt64))&^index | int64(i)
 	}
-	slices.Sort(keys)
+	keys = sortedByShares(keys, ^index, x)
 	order, start := make([]int, len(x)), 0
 	for place, key := range keys {
 		order[place] = int(key & index)
@@ -33,6 +35,45 @@ func Order(x []float64) []int {
 		}
 	}
 	return order
+}
+
+// sortedByShares sorts the keys by their leading bits, and keeps those of equal values in order. It deals them
+// into equal shares of the values' range, most of which get only a few, and then has little left to compare.
+func sortedByShares(keys []int64, leading int64, x []float64) []int64 {
+	const few = 16
+	span := seq.SpanOf(x)
+	scale := float64(len(x)-1) / (span.Max - span.Min)
+	if len(x) <= few || !(scale > 0 && scale < math.MaxFloat64) || span.Missing > 0 {
+		slices.Sort(keys)
+		return keys
+	}
+	share := func(value float64) int { return int((value - span.Min) * scale) }
+	ends, sorted := make([]int, len(x)+1), make([]int64, len(x))
+	for _, value := range x {
+		ends[share(value)+1]++
+	}
+	for k := range x {
+		ends[k+1] += ends[k]
+	}
+	for i, value := range x {
+		end := &ends[share(value)]
+		sorted[*end] = keys[i]
+		*end++
+	}
+	start := 0
+	for _, end := range ends {
+		if end-start > few {
+			slices.Sort(sorted[start:end])
+		}
+		start = end
+	}
+	for i, key := range sorted {
+		for ; i > 0 && sorted[i-1]&leading > key&leading; i-- {
+			sorted[i] = sorted[i-1]
+		}
+		sorted[i] = key
+	}
+	return sorted
 }
 
 // Ranks returns each value's rank, from 1 for the smallest. Ties take their mean rank.

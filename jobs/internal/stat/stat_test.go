@@ -38,7 +38,12 @@ func TestOrderIsAStableSort(t *testing.T) {
 	for length := range 200 {
 		x, want := make([]float64, length), make([]int, length)
 		for i := range x {
-			x[i], want[i] = values[random.IntN(len(values))], i
+			// Some lengths draw from only the first few, and some mix in values that are spread out.
+			if x[i], want[i] = values[random.IntN(1+length%len(values))], i; length%3 == 0 && i%4 > 0 {
+				x[i] = random.NormFloat64()
+			} else if length%5 == 0 {
+				x[i] = 1 + float64(random.IntN(300))*0x1p-52
+			}
 		}
 		slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
 		if got := Order(x); !slices.Equal(got, want) {
