@@ -118,6 +118,9 @@ func (n Numbers) Parse(cell string) (float64, error) {
 // parsePlain reads a number that has no mark but the file's decimal one, as nearly all have.
 // It keeps from strconv what Go takes for a number and a table does not, such as 0x10, 1_000 and Inf.
 func (n Numbers) parsePlain(cell string) (float64, bool) {
+	if v, ok := n.parseShort(cell); ok {
+		return v, true
+	}
 	for _, c := range []byte(cell) {
 		switch {
 		case isDigit(c), c == '.' && n.point == decimal, c == '-', c == '+', c == 'e', c == 'E':
@@ -129,6 +132,33 @@ func (n Numbers) parsePlain(cell string) (float64, bool) {
 	}
 	v, err := strconv.ParseFloat(cell, 64)
 	return v + 0, err == nil // adding 0 turns −0 into 0
+}
+
+// exactDigits make a whole number, and a power of ten, that a float64 holds exactly.
+const exactDigits = 15
+
+// parseShort reads a few digits with a sign or a decimal point, as most cells are.
+// One division of exact numbers rounds just as strconv does.
+func (n Numbers) parseShort(cell string) (float64, bool) {
+	text, negative := strings.CutPrefix(cell, "-")
+	if len(text) > exactDigits {
+		return 0, false
+	}
+	whole, digits, decimals := int64(0), len(text), 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case isDigit(c):
+			whole = 10*whole + int64(c-'0')
+		case c == '.' && n.point == decimal && digits == len(text):
+			digits, decimals = digits-1, len(text)-1-i
+		default:
+			return 0, false
+		}
+	}
+	if negative {
+		whole = -whole
+	}
+	return float64(whole) / math.Pow10(decimals), digits > 0
 }
 
 // Scan reads the next len(values) cells of a record as numbers. It returns how
