@@ -113,7 +113,9 @@ func mergeLinks(tables []*linkRows, oneSide bool) *Links {
 	s.SourcesByTable, s.TargetsByTable = byTable(toSource[:len(tables)]), byTable(toTarget)
 	var rows []Link
 	for k, t := range tables {
-		rows = slices.Grow(rows, len(t.rows))
+		if k == 0 {
+			rows = t.rows[:0] // no row is written before it is read
+		}
 		for _, row := range t.rows {
 			row.Source, row.Target = toSource[k][row.Source], toTarget[k][row.Target]
 			if oneSide {
@@ -129,9 +131,9 @@ func mergeLinks(tables []*linkRows, oneSide bool) *Links {
 }
 
 // Merge sorts rows by source and then target, and makes one link of each pair's, with
-// the score of its strongest site. It works in place.
+// the score of its strongest site.
 func Merge(rows []Link) []Link {
-	slices.SortFunc(rows, func(a, b Link) int { return cmp.Or(int(a.Source-b.Source), int(a.Target-b.Target)) })
+	rows = sortedLinks(rows)
 	links := rows[:0]
 	for len(rows) > 0 {
 		link := Link{Source: rows[0].Source, Target: rows[0].Target}
@@ -144,6 +146,30 @@ func Merge(rows []Link) []Link {
 		links = append(links, link)
 	}
 	return links
+}
+
+// sortedLinks deals the rows out by source. Each source's are then few, and often in order already.
+func sortedLinks(rows []Link) []Link {
+	var ends []int
+	for _, row := range rows {
+		for int(row.Source)+1 >= len(ends) {
+			ends = append(ends, 0)
+		}
+		ends[row.Source+1]++
+	}
+	for source := 1; source < len(ends); source++ {
+		ends[source] += ends[source-1]
+	}
+	sorted, start := make([]Link, len(rows)), 0
+	for _, row := range rows {
+		sorted[ends[row.Source]] = row
+		ends[row.Source]++
+	}
+	for _, end := range ends {
+		slices.SortFunc(sorted[start:end], func(a, b Link) int { return cmp.Compare(a.Target, b.Target) })
+		start = end
+	}
+	return sorted
 }
 
 // byTable sorts each table's places, and the tables, so that no order in the input shows.

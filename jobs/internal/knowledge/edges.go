@@ -69,6 +69,9 @@ func (e Edges) Marked(mark input.Mark) []int32 {
 
 // Papers returns the PMIDs of the edge to a feature.
 func (e Edges) Papers(to int32) []int32 {
+	if len(e.PMIDs) == 0 {
+		return nil
+	}
 	i, found := slices.BinarySearch(e.To, to)
 	switch {
 	case !found:

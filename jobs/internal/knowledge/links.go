@@ -84,7 +84,7 @@ func (t Tables) Match(l *input.Loader, sources, targets Features) ([]Edges, erro
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, place(l, table, links, from, to)...)
+		rows = place(rows, l, table, links, from, to)
 	}
 	return Collect(len(sources.Names), rows...), nil
 }
@@ -100,7 +100,7 @@ func Interactions(l *input.Loader, paths []string, genes Features) ([]Edges, err
 		return nil, err
 	}
 	var rows []input.Link
-	for _, row := range place(l, "--ppi", links, places, places) {
+	for _, row := range place(nil, l, "--ppi", links, places, places) {
 		if row.Source != row.Target {
 			rows = append(rows, row, input.Link{Source: row.Target, Target: row.Source})
 		}
@@ -139,9 +139,14 @@ func findMeasured(l *input.Loader, table string, list []string, mirnas Features)
 	return rows, err
 }
 
-// place gives each link to every pair of features that its ends stand for.
-func place(l *input.Loader, table string, links *input.Links, sources, targets [][]int) (rows []input.Link) {
-	measured := 0
+// place appends each link, once for every pair of features that its ends stand for.
+func place(rows []input.Link, l *input.Loader, table string, links *input.Links, sources, targets [][]int) []input.Link {
+	measured, placed := 0, 0
+	for _, link := range links.Links {
+		pairs := len(sources[link.Source]) * len(targets[link.Target])
+		measured, placed = measured+min(pairs, 1), placed+pairs
+	}
+	rows = slices.Grow(rows, placed)
 	for _, link := range links.Links {
 		row := link
 		for _, from := range sources[link.Source] {
@@ -149,9 +154,6 @@ func place(l *input.Loader, table string, links *input.Links, sources, targets [
 				row.Source, row.Target = int32(from), int32(to)
 				rows = append(rows, row)
 			}
-		}
-		if len(sources[link.Source]) > 0 && len(targets[link.Target]) > 0 {
-			measured++
 		}
 	}
 	l.Notef("%s: %d of %s are between measured molecules", table, measured, record.Count(len(links.Links), "edge"))
