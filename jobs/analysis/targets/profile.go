@@ -42,7 +42,7 @@ func (j *Job) profileStage() jobs.Output[storage.Array[float64]] {
 			return nil, err
 		}
 		sets, load := c.sets(len(genes))
-		profiles := simd.Product(sumSets(ctx, genes, sites.Adjust(load, sets)), damping)
+		profiles := simd.Product(sites.ColumnScores(ctx, load, sets, genes), damping)
 		for profile := range slices.Chunk(profiles, len(damping)) {
 			toUnit(profile)
 		}
@@ -97,20 +97,4 @@ func damp(ctx context.Context, genes [][]float64, samples int) ([][]float64, err
 		}
 	}
 	return damping, nil
-}
-
-// sumSets returns each set's weighted sum of genes in each sample, less what their load explains.
-func sumSets(ctx context.Context, genes [][]float64, sets *sites.Adjusted) [][]float64 {
-	bySample, column := make([][]float64, len(genes[0])), make([]float64, len(genes))
-	for sample := range bySample {
-		if ctx.Err() != nil {
-			return nil
-		}
-		for g, gene := range genes {
-			column[g] = gene[sample]
-		}
-		sets.Remove(column)
-		bySample[sample] = sets.Scores(column)
-	}
-	return simd.Transposed(bySample)
 }

@@ -111,7 +111,12 @@ func CrossProduct(ctx context.Context, features, samples int, fill func(i int, r
 		for s := range columns {
 			columns[s] = block[s*stride:][:rows]
 		}
-		simd.AddProduct(sums, columns, columns)
+		simd.AddUpperProduct(sums, columns)
+	}
+	for i := range samples {
+		for j := range i {
+			sums[i*samples+j] = sums[j*samples+i]
+		}
 	}
 	return slices.Collect(slices.Chunk(sums, samples)), nil
 }

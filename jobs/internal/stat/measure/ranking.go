@@ -118,6 +118,9 @@ func (r *Ranker) model(x []float64) (basis linear.Basis) {
 func (r *Ranker) patientWeight(unit []float64) float64 {
 	var couples, products float64
 	for _, samples := range r.patients {
+		if len(samples) < 2 {
+			continue
+		}
 		own := seq.Pick(unit, samples)
 		sum := floats.Sum(own)
 		couples += float64(len(own) * (len(own) - 1))

@@ -1,9 +1,11 @@
 package sites
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"mirgrid/jobs/internal/simd"
 	"mirgrid/jobs/internal/stat/linear"
 )
 
@@ -80,6 +82,33 @@ func (a *Adjusted) Scores(y []float64) []float64 {
 	for i, s := range a.sets {
 		if length := a.Length(i); length > 0 {
 			scores[i] = s.dot(y) / length
+		}
+	}
+	return scores
+}
+
+// ColumnScores returns, for each set, the Scores of every column of a matrix with a row for each
+// gene, once the load is removed. A few columns at a time share one pass over the sets.
+func ColumnScores(ctx context.Context, load Load, sets []Set, genes [][]float64) [][]float64 {
+	const together = 32
+	a, columns := Adjust(load, sets), len(genes[0])
+	scores := simd.Rows[float64](len(a.sets), columns)
+	left := make([]float64, together*len(genes))
+	for first := 0; first < columns && ctx.Err() == nil; first += together {
+		width := min(together, columns-first)
+		for g, gene := range genes {
+			copy(left[g*width:][:width], gene[first:])
+		}
+		a.load.removeFromRows(left, width)
+		for i, s := range a.sets {
+			if length, sums := a.Length(i), scores[i][first:][:width]; length > 0 {
+				for k, gene := range s.Genes {
+					simd.AddScaled(sums, s.Weights[k], left[int(gene)*width:][:width])
+				}
+				for k := range sums {
+					sums[k] /= length
+				}
+			}
 		}
 	}
 	return scores

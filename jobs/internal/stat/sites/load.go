@@ -3,7 +3,10 @@ package sites
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mirgrid/jobs/internal/seq"
+	"mirgrid/jobs/internal/simd"
 )
 
 const (
@@ -61,6 +64,22 @@ func (l Load) remove(y []float64) {
 	}
 	for gene, k := range l.stratum {
 		y[gene] -= means[k]
+	}
+}
+
+// removeFromRows does the same in every column of a matrix, which has a row of so many values for each gene.
+func (l Load) removeFromRows(values []float64, width int) {
+	means := simd.Rows[float64](strata, width)
+	for gene, k := range l.stratum {
+		floats.Add(means[k], values[gene*width:][:width])
+	}
+	for k, mean := range means {
+		for column := range mean {
+			mean[column] /= max(l.size[k], 1)
+		}
+	}
+	for gene, k := range l.stratum {
+		floats.Sub(values[gene*width:][:width], means[k])
 	}
 }
 
