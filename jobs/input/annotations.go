@@ -149,7 +149,7 @@ func (g *RawMatrix) holdsSample(total int) bool {
 	}
 	var others [][]float64
 	for sample, name := range g.Samples {
-		if len(others) < comparedSamples && !summaryRow.MatchString(name) {
+		if len(others) < comparedSamples && !isSummaryName(name) {
 			others = append(others, column(sample))
 		}
 	}

@@ -140,9 +140,15 @@ func (a axis) sorted() []int {
 	return order
 }
 
-// summaryRow is the name of a row that sums up the others, or of the reads that no feature has.
-var summaryRow = regexp.MustCompile(`^((?i:(grand )?totals?:?)|Sum|Mean|Average|sum|mean|average|SUM|__[A-Za-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)|` +
-	`no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique|miRNAtotal)$`)
+// summaryNames are those of a row that sums up the others, or of the reads that no feature has.
+var summaryNames = strings.Fields(`Sum Mean Average sum mean average SUM N_unmapped N_multimapping N_noFeature N_ambiguous
+	no_feature ambiguous too_low_aQual not_aligned alignment_not_unique miRNAtotal`)
+
+var totalName, htseqName = regexp.MustCompile(`^(?i:(grand )?totals?:?)$`), regexp.MustCompile(`^__[A-Za-z_]+$`)
+
+func isSummaryName(name string) bool {
+	return slices.Contains(summaryNames, name) || totalName.MatchString(name) || htseqName.MatchString(name)
+}
 
 func sortSamples(l *Loader, g *RawMatrix, a axis) error {
 	var order []int
@@ -151,7 +157,7 @@ func sortSamples(l *Loader, g *RawMatrix, a axis) error {
 		switch name := a.names[i]; {
 		case name == "":
 			return fmt.Errorf("the sample on %s %d has no name", a.unit, a.places[i])
-		case summaryRow.MatchString(name) && (!isTotal(name) || !g.holdsSample(i)):
+		case isSummaryName(name) && (!isTotal(name) || !g.holdsSample(i)):
 			summaries = append(summaries, name)
 		case len(order) > 0 && a.names[order[len(order)-1]] == name:
 			return fmt.Errorf("sample %s is in both %s %d and %[2]s %[4]d; rename or remove one", record.Brief(name), a.unit, a.places[order[len(order)-1]], a.places[i])
@@ -202,7 +208,7 @@ func sortFeatures(l *Loader, g *RawMatrix, a axis, addUp bool) {
 		switch {
 		case table.IsMissing(name):
 			nameless = append(nameless, seq.Pick(a.places, same)...)
-		case summaryRow.MatchString(name):
+		case isSummaryName(name):
 			summaries = append(summaries, name)
 		case isDate(name):
 			for k, i := range same {

@@ -15,7 +15,7 @@ import (
 
 // chooseColumns parts the columns into names, annotations and measurements.
 func chooseColumns(f *file, y *matrixLayout, kept func(int) bool, described int) error {
-	rows := slices.DeleteFunc(slices.Clone(y.rows[:min(len(y.rows), max(24, 20_000/y.width))]), func(r table.Row) bool { return summaryRow.MatchString(r.Cells[0]) })
+	rows := slices.DeleteFunc(slices.Clone(y.rows[:min(len(y.rows), max(24, 20_000/y.width))]), func(r table.Row) bool { return isSummaryName(r.Cells[0]) })
 	genesAcross := names.Share(y.header.Cells, names.IsFeature) > 0
 	tested := slices.Contains(y.header.Cells, "logFC") || slices.Contains(y.header.Cells, "log2FoldChange")
 	var texts []int

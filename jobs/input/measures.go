@@ -121,7 +121,7 @@ func chooseStrand(f *file, y *matrixLayout) {
 	var totals [3]float64
 	for _, row := range y.rows {
 		for k, i := range y.numeric {
-			if reads, err := table.DecimalPoint.Parse(row.Cell(i)); err == nil && !summaryRow.MatchString(row.Cells[0]) {
+			if reads, err := table.DecimalPoint.Parse(row.Cell(i)); err == nil && !isSummaryName(row.Cells[0]) {
 				totals[k] += reads
 			}
 		}

@@ -18,6 +18,8 @@ type pair struct {
 	place       int // among the miRNA's targets
 	score       float64
 	rho, q      float64
+	site        float64
+	mark        input.Mark
 }
 
 // rankPairs returns all pairs, the best first. The site says whether a pair is real,
@@ -28,14 +30,14 @@ func (o *outcome) rankPairs(targets []sites.Set) []pair {
 	count := o.job.Size.Pairs
 	pairs, rho, p := make([]pair, 0, count), make([]float64, 0, count), make([]float64, 0, count)
 	for mirna, own := range o.Own {
-		found := o.correlations[mirna]
+		found, siteScores := o.correlations[mirna], own.SiteScores()
 		rho, p = append(rho, found.Rho...), append(p, found.P...)
 		for i, gene := range own.To {
 			score := targets[mirna].Weights[i] + o.regulators[mirna].Z/2
 			if own.Marks[i]&input.Validated != 0 {
 				score++
 			}
-			pairs = append(pairs, pair{mirna: mirna, gene: int(gene), place: i, score: score, rho: found.Rho[i]})
+			pairs = append(pairs, pair{mirna: mirna, gene: int(gene), place: i, score: score, rho: found.Rho[i], site: siteScores[i], mark: own.Marks[i]})
 		}
 	}
 	standardised := stat.Standardised(rho)
@@ -73,15 +75,10 @@ func (o *outcome) pairTable() *report.Table {
 		"mirna_logfc", "The miRNA's log₂ fold change.", "gene_logfc", "The gene's log₂ fold change.",
 		"opposed", "Both changed at a false discovery rate of 0.05, in opposite directions.",
 		"rho_case", "Spearman's ρ among the cases alone.", "rho_control", "Spearman's ρ among the controls alone.")
-	siteScores := make([][]float64, len(o.Own))
-	for mirna, own := range o.Own {
-		siteScores[mirna] = own.SiteScores()
-	}
 	cells := make([]any, 0, len(columns))
 	for _, p := range o.pairs {
-		own := o.Own[p.mirna]
 		cells = append(cells[:0], o.MiRNAs.Features[p.mirna], o.Genes.Features[p.gene], p.score, p.rho, p.q, o.isSupported(p),
-			siteScores[p.mirna][p.place], own.Marks[p.place].Evidence(), knowledge.Cite(own.Papers(int32(p.gene))))
+			p.site, p.mark.Evidence(), knowledge.Cite(o.Own[p.mirna].Papers(int32(p.gene))))
 		if c, within := o.changes, o.correlations[p.mirna].Within; c != nil {
 			cells = append(cells, c.mirna.LogFC[p.mirna], c.mrna.LogFC[p.gene], c.opposed(p.mirna, p.gene), within[0][p.place], within[1][p.place])
 		}

@@ -28,23 +28,25 @@ func Weigh(sets []Set) {
 	// The very highest scores are those of repeats, such as zinc fingers', so the weights level off near 6.
 	const levelling = 0.997
 	// Tables give scores to a few digits, so counting them is quicker than ranking them.
-	counts, total := map[float64]float64{}, 0.0
+	// A map finds a number's bits sooner than the number.
+	bits := func(score float64) uint64 { return math.Float64bits(score + 0) } // −0 + 0 is 0
+	counts, total := map[uint64]float64{}, 0.0
 	for _, s := range sets {
 		for _, score := range s.Weights {
 			if !math.IsNaN(score) {
-				counts[score]++
+				counts[bits(score)]++
 				total++
 			}
 		}
 	}
-	weights, weaker := make(map[float64]float64, len(counts)), 0.0
-	for _, score := range slices.Sorted(maps.Keys(counts)) {
+	weights, weaker := make(map[uint64]float64, len(counts)), 0.0
+	for _, score := range slices.SortedFunc(maps.Keys(counts), func(a, b uint64) int { return cmp.Compare(math.Float64frombits(a), math.Float64frombits(b)) }) {
 		weights[score] = -math.Log(1 - levelling*(weaker+counts[score]/2)/total)
 		weaker += counts[score]
 	}
 	for _, s := range sets {
 		for i, score := range s.Weights {
-			s.Weights[i] = cmp.Or(weights[score], 1)
+			s.Weights[i] = cmp.Or(weights[bits(score)], 1)
 		}
 	}
 }
