@@ -52,9 +52,9 @@ func (p pairing) merit() []int {
 	return []int{min(p.named, len(p.pairs)), p.bySample, len(p.pairs), p.labelled, p.exact}
 }
 
-func newPairing(samples []string, sheet *Table, column int) pairing {
+func newPairing(pairer names.Pairer, samples []string, sheet *Table, column int) pairing {
 	listed, header := sheet.column(column), HeaderKey(sheet.Header[column])
-	p := pairing{column: column, pairs: names.PairSamples(samples, listed)}
+	p := pairing{column: column, pairs: pairer.Pair(samples, listed)}
 	for _, pair := range p.pairs {
 		if !pair.ByPatient {
 			p.bySample++
@@ -76,17 +76,17 @@ func newPairing(samples []string, sheet *Table, column int) pairing {
 // beats naming patients, and then more pairs win. Row numbers are the last resort.
 // Another column that pairs about as many, but otherwise, leaves it in doubt.
 func sampleColumn(l *Loader, samples []string, sheet *Table) (pairing, error) {
-	given := override(l, sheet.Path, "sample")
+	given, pairer := override(l, sheet.Path, "sample"), names.Pairer{}
 	at, _, _ := place(func(string) string { return given }, []Column{{Role: "sample", Headers: []string{"sample id", "sample name"}}}, sheet.Header)
 	if given != "" {
 		if at[0] < 0 || at[0] >= len(sheet.Header) {
 			return pairing{}, mistake.Errorf("--column sample=%s: %s has only the columns %s", given, record.Label(sheet.Path), record.FirstOf(sheet.Header, 30))
 		}
-		return newPairing(samples, sheet, at[0]), nil
+		return newPairing(pairer, samples, sheet, at[0]), nil
 	}
 	var all []pairing
 	for column := range sheet.Header {
-		all = append(all, newPairing(samples, sheet, column))
+		all = append(all, newPairing(pairer, samples, sheet, column))
 	}
 	best := slices.MaxFunc(all, func(a, b pairing) int { return slices.Compare(a.merit(), b.merit()) })
 	if numbers := slices.MaxFunc(all, func(a, b pairing) int { return len(a.pairs) - len(b.pairs) }); len(numbers.pairs) > 2*len(best.pairs) && numbers.named == 0 {

@@ -57,8 +57,14 @@ func loose(name string) string {
 // pairs sorted by name. For TCGA barcodes the longest common prefix wins, down
 // to the sample type, or the patient where a barcode ends there. Among equally
 // good barcodes the first by name is taken, so a tumour before a normal.
-func PairSamples(a, b []string) []Pair {
-	sides := [2]*side{newSide(a), newSide(b)}
+func PairSamples(a, b []string) []Pair { return Pairer{}.Pair(a, b) }
+
+// Pairer remembers each name's stem, which is slow to find, over many pairings.
+type Pairer map[string]string
+
+// Pair is PairSamples.
+func (stemOf Pairer) Pair(a, b []string) []Pair {
+	sides := [2]*side{newSide(a, stemOf), newSide(b, stemOf)}
 	var pairs []Pair
 	// pass pairs the free names that have the same key.
 	pass := func(keyA, keyB func(*side, int) string, name func(i, j int, key string) string) {
@@ -99,14 +105,18 @@ type side struct {
 	loose, stems    map[string]int // how many names have each loose form, and each stem
 	free            []int          // not yet paired, by name
 	paired          []bool
+	stemOf          Pairer
 }
 
-func newSide(names []string) *side {
-	s := &side{names: names, loose: map[string]int{}, stems: map[string]int{}, paired: make([]bool, len(names))}
+func newSide(names []string, stemOf Pairer) *side {
+	s := &side{names: names, loose: map[string]int{}, stems: map[string]int{}, paired: make([]bool, len(names)), stemOf: stemOf}
 	for i, name := range names {
 		s.barcodes, s.free = append(s.barcodes, barcode(name)), append(s.free, i)
 		s.loose[loose(name)]++
-		s.stems[sampleStem(name)]++
+		if _, known := stemOf[name]; !known {
+			stemOf[name] = sampleStem(name)
+		}
+		s.stems[stemOf[name]]++
 	}
 	slices.SortStableFunc(s.free, func(i, j int) int { return cmp.Compare(names[i], names[j]) })
 	return s
@@ -136,7 +146,7 @@ func (s *side) looseKey(i int) string {
 }
 
 func (s *side) stemKey(i int) string {
-	if key := sampleStem(s.names[i]); s.stems[key] == 1 {
+	if key := s.stemOf[s.names[i]]; s.stems[key] == 1 {
 		return key
 	}
 	return ""
