@@ -4,12 +4,12 @@ import "mirgrid/jobs"
 
 // CPU seconds for one item of each kind of work.
 const (
-	rankSeconds     = 9e-8   // to rank one value among its feature's
+	rankSeconds     = 5e-8   // to rank one value among its feature's
 	multiplySeconds = 6e-11  // one multiply-add of a product
 	invertSeconds   = 6e-10  // one of the inverse's samples³ steps
 	weighSeconds    = 2e-7   // to weigh one target
 	gatherSeconds   = 1.2e-9 // to add one target's value to a sum
-	streamSeconds   = 5e-10  // one multiply-add on a row that is not in the cache
+	streamSeconds   = 7e-10  // one multiply-add on a row that is not in the cache
 	rowSeconds      = 2e-6   // to rank and write one pair
 )
 
@@ -32,7 +32,7 @@ func (j *Job) memory(matrices float64) int64 {
 func (j *Job) profileCost() jobs.Cost {
 	s, samples := j.Size, float64(j.Size.Samples)
 	return jobs.Cost{
-		Seconds: s.cells()*(rankSeconds+2*samples*multiplySeconds) + samples*samples*samples*invertSeconds + s.targets()*(weighSeconds+samples*gatherSeconds),
+		Seconds: s.cells()*(rankSeconds+1.5*samples*multiplySeconds) + samples*samples*samples*invertSeconds + s.targets()*(weighSeconds+samples*streamSeconds),
 		Memory:  j.memory(1) + int64(48*samples*samples) + 3*s.profileBytes(), Stored: s.profileBytes(),
 	}
 }
