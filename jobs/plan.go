@@ -87,18 +87,15 @@ func (p *Plan) add(stage *Stage) error {
 	return nil
 }
 
-// Compute runs one shard of Steps[step] and returns its encoded value, which
+// Compute runs one shard of Steps[step] and returns its value, which
 // belongs in a block at ShardKey. It fails with a LostError when a value that
 // it needs is missing or damaged.
-func (p *Plan) Compute(ctx context.Context, store storage.Store, cache *Cache, step, shard int) ([]byte, error) {
+func (p *Plan) Compute(ctx context.Context, store storage.Store, cache *Cache, step, shard int) (any, error) {
 	defer cache.hold(p.Steps[step].Key)()
 	value, err := p.stages[step].run(ctx, &Reader{store, cache, &p.Steps[step]}, shard)
 	if err != nil {
 		return nil, err
 	}
 	// A kernel may stop early on a cancel, and half a result must not be stored.
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return storage.Encode(value)
+	return value, ctx.Err()
 }

@@ -20,6 +20,9 @@ func (a Array[T]) Bytes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(a))), len(a)*int(unsafe.Sizeof(T(0))))
 }
 
+// raw marks an Array, as other types have a method Bytes too.
+func (a Array[T]) raw() []byte { return a.Bytes() }
+
 // MarshalBinary implements encoding.BinaryMarshaler.
 func (a Array[T]) MarshalBinary() ([]byte, error) { return a.Bytes(), nil }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
-	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/minio/minlz"
@@ -86,13 +85,18 @@ func shrinks(encoded []byte) bool {
 
 // PutBlock stores an encoded value with its checksum.
 func PutBlock(ctx context.Context, store Store, key string, encoded []byte) error {
+	return putBlock(ctx, store, key, nil, encoded)
+}
+
+// putBlock stores the encoded value that is head followed by body.
+func putBlock(ctx context.Context, store Store, key string, head, body []byte) error {
 	compression, block := uint16(uncompressed), make([]byte, headerSize)
-	if !shrinks(encoded) {
-		block = append(block, encoded...)
+	if !shrinks(body) {
+		block = append(append(block, head...), body...)
 	} else {
-		buffer := bytes.NewBuffer(slices.Grow(block, len(encoded)))
+		buffer := bytes.NewBuffer(make([]byte, headerSize, len(body)))
 		stream := minlz.NewWriter(buffer, minlz.WriterLevel(minlz.LevelSuperFast), minlz.WriterConcurrency(1), minlz.WriterBlockSize(256<<10))
-		if err := errors.Join(stream.EncodeBuffer(encoded), stream.Close()); err != nil {
+		if err := errors.Join(stream.EncodeBuffer(head), stream.EncodeBuffer(body), stream.Close()); err != nil {
 			return err
 		}
 		compression, block = compressed, buffer.Bytes()
@@ -123,8 +127,16 @@ func GetBlock(ctx context.Context, store Store, key string) ([]byte, error) {
 	return minlz.AppendDecompressed(nil, block[headerSize:], -1, 1, minlz.ReaderIgnoreCRC())
 }
 
-// Save stores a value as a block.
+// Save stores a value as a block. Bytes and arrays, which may be long, are not copied to be encoded.
 func Save(ctx context.Context, store Store, key string, value any) error {
+	raw, _ := value.([]byte)
+	if array, ok := value.(interface{ raw() []byte }); ok {
+		raw = array.raw()
+	}
+	if len(raw) > 0 {
+		const byteString = 0x5b // in CBOR, with a length of 8 bytes to follow
+		return putBlock(ctx, store, key, binary.BigEndian.AppendUint64([]byte{byteString}, uint64(len(raw))), raw)
+	}
 	encoded, err := Encode(value)
 	if err != nil {
 		return err

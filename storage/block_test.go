@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -58,6 +59,18 @@ func TestALargeValueIsCompressed(t *testing.T) {
 	block, _ := store.Get(t.Context(), "k")
 	if got, err := Load[Array[uint16]](t.Context(), store, "k"); err != nil || !slices.Equal(got, want) || len(block) > len(want)/10 {
 		t.Errorf("%d values from %d bytes, %v", len(got), len(block), err)
+	}
+}
+
+func TestNoiseIsStoredAsItIs(t *testing.T) {
+	store, want := directory{t.TempDir()}, make([]byte, 1<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(want)
+	if err := Save(t.Context(), store, "k", want); err != nil {
+		t.Fatal(err)
+	}
+	block, _ := store.Get(t.Context(), "k")
+	if got, err := Load[[]byte](t.Context(), store, "k"); err != nil || !bytes.Equal(got, want) || !bytes.HasSuffix(block, want) {
+		t.Errorf("%d bytes from a block of %d, %v", len(got), len(block), err)
 	}
 }
 

@@ -183,11 +183,11 @@ func (w *Worker) compute(ctx context.Context, task scheduler.Task, plan *jobs.Pl
 			return err
 		}
 	}
-	encoded, err := plan.Compute(ctx, store, w.cache, task.Step, task.Shard)
+	value, err := plan.Compute(ctx, store, w.cache, task.Step, task.Shard)
 	if err != nil {
 		return err
 	}
-	return storage.PutBlock(ctx, store, jobs.ShardKey(stage, task.Shard), encoded)
+	return storage.Save(ctx, store, jobs.ShardKey(stage, task.Shard), value)
 }
 
 // panicError is a bug in an analysis. It fails the shard, and not the worker.

@@ -41,11 +41,11 @@ func Run(t testing.TB, analysis jobs.Analysis, draft *jobs.Draft, job jobs.Job) 
 	for i, step := range plan.Steps {
 		// Backwards, to catch a shard that relies on an earlier one.
 		for shard := step.Shards - 1; shard >= 0; shard-- {
-			encoded, err := plan.Compute(ctx, store, cache, i, shard)
+			value, err := plan.Compute(ctx, store, cache, i, shard)
 			if err != nil {
 				t.Fatalf("%s, shard %d: %v", step.Name, shard, err)
 			}
-			check(t, storage.PutBlock(ctx, store, jobs.ShardKey(step.Key, shard), encoded))
+			check(t, storage.Save(ctx, store, jobs.ShardKey(step.Key, shard), value))
 		}
 	}
 
