@@ -69,6 +69,9 @@ func addProduct[T Float](c []T, a, b [][]T, upper bool) {
 					starts[r] = &a[i+min(r, rows-1)][from : from+depth][0]
 				}
 				for j := 0; j < len(panel); j += kernel.columns {
+					if upper && first+j+kernel.columns <= i {
+						continue
+					}
 					tile, columns := c[i*len(b)+first+j:], min(kernel.columns, len(panel)-j)
 					starts[tileRows] = &a[min(i+tileRows+j/kernel.columns%tileRows, len(a)-1)][from]
 					if rows == tileRows && columns == kernel.columns {

@@ -133,8 +133,12 @@ func (d Distances) atLeast(least kind, features []int) (some, positions []int) {
 func triangleProduct[T simd.Float](ctx context.Context, d Distances, rows, columns []int) []T {
 	const chunk = 768
 	sums, samples := simd.Large[T](len(rows)*len(columns)), len(d[0].x)
-	a, b := make([][]T, len(rows)), make([][]T, len(columns))
-	symmetric := slices.Equal(rows, columns)
+	symmetric, longest := slices.Equal(rows, columns), min(chunk+samples, samples*(samples+1)/2)
+	a := simd.Reshape(simd.Large[T](len(rows)*longest), len(rows))
+	var b [][]T
+	if !symmetric {
+		b = simd.Reshape(simd.Large[T](len(columns)*longest), len(columns))
+	}
 	for from, to := 0, 0; from < samples && len(sums) > 0 && ctx.Err() == nil; from = to {
 		for length := 0; to < samples && length < chunk; length += to {
 			to++
@@ -160,7 +164,7 @@ func triangleProduct[T simd.Float](ctx context.Context, d Distances, rows, colum
 func fillTriangles[T simd.Float](triangles [][]T, d Distances, features []int, from, to int) {
 	length := (to*(to+1) - from*(from+1)) / 2
 	for i, feature := range features {
-		triangles[i] = slices.Grow(triangles[i][:0], length)[:length]
+		triangles[i] = triangles[i][:length]
 		x, centre, cells := d[feature].x, d[feature].centre, triangles[i]
 		for k := from; k < to; k++ {
 			simd.CentredDistances(cells[:k], x[k], centre[k], x, centre)
