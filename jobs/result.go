@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"encoding/binary"
 	"io"
 	"io/fs"
 
@@ -126,12 +127,13 @@ func (p Part) download(ctx context.Context, store storage.Store, w io.Writer) (e
 
 // transposed turns the columns of a matrix of four-byte values into rows.
 func transposed(matrix []byte, columns int) []byte {
-	const size, band = 4, 16 // a band of columns is one line of the processor's cache
+	const size, band = 4, 32 // a band of rows stays in the processor's cache
 	turned, rows := make([]byte, len(matrix)), len(matrix)/size/columns
-	for first := 0; first < columns; first += band {
-		for row := range rows {
-			for column := first; column < min(first+band, columns); column++ {
-				*(*[size]byte)(turned[size*(column*rows+row):]) = [size]byte(matrix[size*(row*columns+column):])
+	for first := 0; first < rows; first += band {
+		for column := range columns {
+			from, to := matrix[size*(first*columns+column):], turned[size*(column*rows+first):]
+			for row := range min(band, rows-first) {
+				binary.NativeEndian.PutUint32(to[size*row:], binary.NativeEndian.Uint32(from[size*row*columns:]))
 			}
 		}
 	}

@@ -4,7 +4,7 @@
 // Each method scores the pairs in patches and rounds them to a grid. Histograms
 // of the rounded scores give the ranks, with no sort. The ranks are merged a
 // tile at a time, and the best pairs whose ρ is significant are then sorted into
-// the edge table.
+// the edge table. If every voter is symmetric, half the tiles stand for the rest.
 package infer
 
 import (

@@ -50,7 +50,7 @@ func methodIndex(name string) int { return slices.Index(MethodNames(), name) }
 // CPU seconds, for shard bounds and --dry-run.
 const (
 	multiplyAddSeconds = 4e-11 // in float64
-	logarithmSeconds   = 1.2e-8
+	logarithmSeconds   = 6e-9
 	// passSeconds is for making, storing or reading one pair's code.
 	passSeconds = 4e-9
 )
@@ -106,7 +106,7 @@ func planDcor(e *ensemble, m *method) patches {
 func planCLR(e *ensemble, m *method) patches {
 	s := e.Shape
 	perPair, involved := s.correlationSeconds()+logarithmSeconds, s.involved()
-	seconds := perPair * float64(involved) * float64(s.Background)
+	seconds := (float64(s.Samples)*multiplyAddSeconds + logarithmSeconds) * float64(involved) * float64(s.Background)
 	bands := jobs.ShardsFor(involved, seconds)
 	backgrounds := jobs.Define(e.stage("clr.background", bands, nil, jobs.Cost{Seconds: seconds, Memory: 3*s.matrixBytes() + 2048*int64(s.Background)}, e.Values),
 		func(ctx context.Context, r *jobs.Reader, band int) ([]measure.Background, error) {
