@@ -81,15 +81,21 @@ type EdgeRows struct {
 func (n *Network) Strongest() Network {
 	held := *n
 	held.Total, held.Edges = max(n.Total, len(n.Edges)), nil
-	if n.Rows != nil {
+	if n.Rows != nil || len(n.Edges) == 0 {
 		return held
 	}
 	order := seq.Places(len(n.Edges))
 	slices.SortFunc(order, func(i, j int) int {
 		return cmp.Or(cmp.Compare(n.Edges[j].Score, n.Edges[i].Score), i-j)
 	})
+	sorted := seq.Pick(n.Edges, order)
+	if len(sorted) <= HeldEdges {
+		held.Edges = sorted
+		return held
+	}
 	degrees := map[string]int{}
-	for _, edge := range seq.Pick(n.Edges, order) {
+	held.Edges = sorted[:0] // no edge is written before it is read
+	for _, edge := range sorted {
 		if len(held.Edges) < HeldEdges || min(degrees[edge.Source], degrees[edge.Target]) < heldForEach {
 			held.Edges = append(held.Edges, edge)
 			degrees[edge.Source]++
