@@ -141,7 +141,7 @@ func planCLR(e *ensemble, m *method) patches {
 }
 
 func planMRNETB(e *ensemble, m *method) patches {
-	const cellSeconds = 1.4e-10
+	const cellSeconds = 1e-10
 	cells := int64(e.Shape.Sources) * int64(e.Shape.Sources)
 	perTarget := float64(cells)*cellSeconds + float64(e.Shape.Sources)*(e.Shape.correlationSeconds()+logarithmSeconds)
 	return e.scoreStage(m, scoring{

@@ -48,11 +48,20 @@ func countAtMost(x []float64, limit float64) int {
 	return countAtMostPortable(x, limit)
 }
 
-func subtractLowest(sums []int32, row, next []Short, bits int, values []float32, weight float32) int {
+func subtractShorts(sums []int32, row []Short, bits int, fetch *[Coming]*uint16) {
 	if AVX2 {
-		return subtractLowestAVX2(sums, (*uint16)(&row[0]), (*uint16)(&next[0]), shortBias(bits), values, weight)
+		subtractShortsAVX2(sums, (*uint16)(&row[0]), shortBias(bits), fetch)
+		return
 	}
-	return subtractLowestPortable(sums, row, bits, values, weight)
+	subtractShortsPortable(sums, row, bits)
+}
+
+func sift(passed []uint32, values []float32, sums []int32, weight, bar float32) {
+	if AVX2 {
+		siftAVX2(passed, values, sums, weight, bar)
+		return
+	}
+	siftPortable(passed, values, sums, weight, bar)
 }
 
 func transpose(to []uint16, stride int, rows [][]uint16) {

@@ -18,8 +18,12 @@ func eliminate(to, from *Moments, u []float64, terms []Term, along float64, mask
 	return eliminatePortable(to, from, u, terms, along, mask)
 }
 
-func subtractLowest(sums []int32, row, _ []Short, bits int, values []float32, weight float32) int {
-	return subtractLowestPortable(sums, row, bits, values, weight)
+func subtractShorts(sums []int32, row []Short, bits int, _ *[Coming]*uint16) {
+	subtractShortsPortable(sums, row, bits)
+}
+
+func sift(passed []uint32, values []float32, sums []int32, weight, bar float32) {
+	siftPortable(passed, values, sums, weight, bar)
 }
 
 func innerEdges(set, matrix []uint64, words int) int { return innerEdgesPortable(set, matrix, words) }

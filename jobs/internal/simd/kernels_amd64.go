@@ -24,7 +24,10 @@ func addScaled64AVX2(y []float64, alpha float64, x []float64)
 func dotAVX2(x []float64, y []float64) float64
 
 //go:noescape
-func subtractLowestAVX2(sums []int32, row *uint16, next *uint16, bias uint32, values []float32, weight float32) int
+func subtractShortsAVX2(sums []int32, row *uint16, bias uint32, fetch *[4]*uint16)
+
+//go:noescape
+func siftAVX2(passed []uint32, values []float32, sums []int32, weight float32, bar float32)
 
 //go:noescape
 func addSquaredDistanceAVX2(y []float64, from float64, x []float64)

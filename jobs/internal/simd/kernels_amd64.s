@@ -755,143 +755,197 @@ after1:
 	MOVSD X1, ret+48(FP)
 	RET
 
-// func subtractLowestAVX2(sums []int32, row *uint16, next *uint16, bias uint32, values []float32, weight float32) int
-// Requires: AVX, AVX2, MMX+, SSE
-TEXT ·subtractLowestAVX2(SB), NOSPLIT, $0-88
+// func subtractShortsAVX2(sums []int32, row *uint16, bias uint32, fetch *[4]*uint16)
+// Requires: AVX, AVX2, MMX+
+TEXT ·subtractShortsAVX2(SB), NOSPLIT, $0-48
 	MOVQ         sums_base+0(FP), AX
-	MOVQ         row+24(FP), CX
-	MOVQ         values_base+48(FP), DX
-	MOVQ         sums_len+8(FP), BX
-	MOVQ         next+32(FP), SI
-	MOVSS        weight+72(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVL         $0x7f800000, DI
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	MOVL         $0x00000020, DI
-	VMOVD        DI, X2
-	VPBROADCASTD X2, Y2
-	MOVL         bias+40(FP), DI
-	VMOVD        DI, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0x00000000, DI
-	VMOVD        DI, X4
-	VPBROADCASTD X4, Y4
-	MOVL         $0x00000000, DI
-	VMOVD        DI, X5
-	VPBROADCASTD X5, Y5
-	XORQ         DI, DI
+	MOVQ         sums_len+8(FP), CX
+	MOVQ         row+24(FP), DX
+	MOVQ         fetch+40(FP), BX
+	MOVQ         (BX), BX
+	MOVQ         fetch+40(FP), SI
+	MOVQ         8(SI), SI
+	MOVQ         fetch+40(FP), DI
+	MOVQ         16(DI), DI
+	MOVQ         fetch+40(FP), R8
+	MOVQ         24(R8), R8
+	MOVL         bias+32(FP), R9
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	XORQ         R9, R9
+	XORQ         R10, R10
 
 step:
-	PREFETCHT1 (SI)(DI*2)
-	VPMOVZXWD  (CX)(DI*2), Y7
-	VPSLLD     $0x0c, Y7, Y7
-	VPADDD     Y3, Y7, Y7
-	VCVTTPS2DQ Y7, Y7
-	VMOVDQU    (AX)(DI*4), Y6
-	VPSUBD     Y7, Y6, Y6
-	VMOVDQU    Y6, (AX)(DI*4)
-	VCVTDQ2PS  Y6, Y6
-	VMULPS     Y0, Y6, Y6
-	VMOVUPS    (DX)(DI*4), Y7
-	VSUBPS     Y6, Y7, Y7
-	VPMOVZXWD  16(CX)(DI*2), Y8
-	VPSLLD     $0x0c, Y8, Y8
-	VPADDD     Y3, Y8, Y8
-	VCVTTPS2DQ Y8, Y8
-	VMOVDQU    32(AX)(DI*4), Y6
-	VPSUBD     Y8, Y6, Y6
-	VMOVDQU    Y6, 32(AX)(DI*4)
-	VCVTDQ2PS  Y6, Y6
-	VMULPS     Y0, Y6, Y6
-	VMOVUPS    32(DX)(DI*4), Y8
-	VSUBPS     Y6, Y8, Y8
-	VMINPS     Y8, Y7, Y7
-	VPMOVZXWD  32(CX)(DI*2), Y8
-	VPSLLD     $0x0c, Y8, Y8
-	VPADDD     Y3, Y8, Y8
-	VCVTTPS2DQ Y8, Y8
-	VMOVDQU    64(AX)(DI*4), Y6
-	VPSUBD     Y8, Y6, Y6
-	VMOVDQU    Y6, 64(AX)(DI*4)
-	VCVTDQ2PS  Y6, Y6
-	VMULPS     Y0, Y6, Y6
-	VMOVUPS    64(DX)(DI*4), Y8
-	VSUBPS     Y6, Y8, Y8
-	VMINPS     Y8, Y7, Y7
-	VPMOVZXWD  48(CX)(DI*2), Y8
-	VPSLLD     $0x0c, Y8, Y8
-	VPADDD     Y3, Y8, Y8
-	VCVTTPS2DQ Y8, Y8
-	VMOVDQU    96(AX)(DI*4), Y6
-	VPSUBD     Y8, Y6, Y6
-	VMOVDQU    Y6, 96(AX)(DI*4)
-	VCVTDQ2PS  Y6, Y6
-	VMULPS     Y0, Y6, Y6
-	VMOVUPS    96(DX)(DI*4), Y8
-	VSUBPS     Y6, Y8, Y8
-	VMINPS     Y8, Y7, Y7
-	VCMPPS     $0x01, Y1, Y7, Y6
-	VMINPS     Y7, Y1, Y1
-	VBLENDVPS  Y6, Y5, Y4, Y4
-	VPADDD     Y2, Y5, Y5
-	ADDQ       $0x20, DI
-	CMPQ       DI, BX
+	PREFETCHT1 (BX)(R10*1)
+	VPMOVZXWD  (DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    (AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, (AX)(R9*4)
+	VPMOVZXWD  16(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    32(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R9*4)
+	VPMOVZXWD  32(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    64(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 64(AX)(R9*4)
+	VPMOVZXWD  48(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    96(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 96(AX)(R9*4)
+	PREFETCHT1 (SI)(R10*1)
+	VPMOVZXWD  64(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    128(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 128(AX)(R9*4)
+	VPMOVZXWD  80(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    160(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 160(AX)(R9*4)
+	VPMOVZXWD  96(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    192(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 192(AX)(R9*4)
+	VPMOVZXWD  112(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    224(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 224(AX)(R9*4)
+	PREFETCHT1 (DI)(R10*1)
+	VPMOVZXWD  128(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    256(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 256(AX)(R9*4)
+	VPMOVZXWD  144(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    288(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 288(AX)(R9*4)
+	VPMOVZXWD  160(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    320(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 320(AX)(R9*4)
+	VPMOVZXWD  176(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    352(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 352(AX)(R9*4)
+	PREFETCHT1 (R8)(R10*1)
+	VPMOVZXWD  192(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    384(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 384(AX)(R9*4)
+	VPMOVZXWD  208(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    416(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 416(AX)(R9*4)
+	VPMOVZXWD  224(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    448(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 448(AX)(R9*4)
+	VPMOVZXWD  240(DX)(R9*2), Y2
+	VPSLLD     $0x0c, Y2, Y2
+	VPADDD     Y0, Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    480(AX)(R9*4), Y1
+	VPSUBD     Y2, Y1, Y1
+	VMOVDQU    Y1, 480(AX)(R9*4)
+	ADDQ       $0x40, R10
+	ADDQ       $0x00000080, R9
+	CMPQ       R9, CX
 	JLT        step
-
-	// The first step among the lanes that hold the lowest score.
-	VPERM2F128 $0x01, Y1, Y1, Y3
-	VMINPS     Y3, Y1, Y2
-	VPSHUFD    $0x4e, Y2, Y3
-	VMINPS     Y3, Y2, Y2
-	VPSHUFD    $0xb1, Y2, Y3
-	VMINPS     Y3, Y2, Y2
-	VCMPPS     $0x00, Y2, Y1, Y1
-	VBLENDVPS  Y1, Y4, Y5, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y1
-	VPMINSD    Y1, Y4, Y3
-	VPSHUFD    $0x4e, Y3, Y1
-	VPMINSD    Y1, Y3, Y3
-	VPSHUFD    $0xb1, Y3, Y1
-	VPMINSD    Y1, Y3, Y3
-	VMOVD      X3, DI
-	XORQ       CX, CX
-	VCVTDQ2PS  96(AX)(DI*4), Y1
-	VMULPS     Y0, Y1, Y1
-	VMOVUPS    96(DX)(DI*4), Y3
-	VSUBPS     Y1, Y3, Y3
-	VCMPPS     $0x00, Y2, Y3, Y1
-	VMOVMSKPS  Y1, BX
-	SHLQ       $0x08, CX
-	ORQ        BX, CX
-	VCVTDQ2PS  64(AX)(DI*4), Y1
-	VMULPS     Y0, Y1, Y1
-	VMOVUPS    64(DX)(DI*4), Y3
-	VSUBPS     Y1, Y3, Y3
-	VCMPPS     $0x00, Y2, Y3, Y1
-	VMOVMSKPS  Y1, BX
-	SHLQ       $0x08, CX
-	ORQ        BX, CX
-	VCVTDQ2PS  32(AX)(DI*4), Y1
-	VMULPS     Y0, Y1, Y1
-	VMOVUPS    32(DX)(DI*4), Y3
-	VSUBPS     Y1, Y3, Y3
-	VCMPPS     $0x00, Y2, Y3, Y1
-	VMOVMSKPS  Y1, BX
-	SHLQ       $0x08, CX
-	ORQ        BX, CX
-	VCVTDQ2PS  (AX)(DI*4), Y1
-	VMULPS     Y0, Y1, Y1
-	VMOVUPS    (DX)(DI*4), Y0
-	VSUBPS     Y1, Y0, Y0
-	VCMPPS     $0x00, Y2, Y0, Y1
-	VMOVMSKPS  Y1, AX
-	SHLQ       $0x08, CX
-	ORQ        AX, CX
-	BSFQ       CX, CX
-	ADDQ       DI, CX
 	VZEROUPPER
-	MOVQ       CX, ret+80(FP)
+	RET
+
+// func siftAVX2(passed []uint32, values []float32, sums []int32, weight float32, bar float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·siftAVX2(SB), NOSPLIT, $0-80
+	MOVQ         passed_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         sums_base+48(FP), DX
+	MOVQ         sums_len+56(FP), BX
+	MOVSS        weight+72(FP), X0
+	MOVSS        bar+76(FP), X1
+	VBROADCASTSS X0, Y0
+	VBROADCASTSS X1, Y1
+	XORQ         SI, SI
+
+step:
+	VCVTDQ2PS (DX)(SI*4), Y2
+	VMULPS    Y0, Y2, Y2
+	VMOVUPS   (CX)(SI*4), Y3
+	VSUBPS    Y2, Y3, Y3
+	VCMPPS    $0x02, Y1, Y3, Y3
+	VMOVMSKPS Y3, DI
+	MOVB      DI, (AX)
+	VCVTDQ2PS 32(DX)(SI*4), Y2
+	VMULPS    Y0, Y2, Y2
+	VMOVUPS   32(CX)(SI*4), Y3
+	VSUBPS    Y2, Y3, Y3
+	VCMPPS    $0x02, Y1, Y3, Y3
+	VMOVMSKPS Y3, DI
+	MOVB      DI, 1(AX)
+	VCVTDQ2PS 64(DX)(SI*4), Y2
+	VMULPS    Y0, Y2, Y2
+	VMOVUPS   64(CX)(SI*4), Y3
+	VSUBPS    Y2, Y3, Y3
+	VCMPPS    $0x02, Y1, Y3, Y3
+	VMOVMSKPS Y3, DI
+	MOVB      DI, 2(AX)
+	VCVTDQ2PS 96(DX)(SI*4), Y2
+	VMULPS    Y0, Y2, Y2
+	VMOVUPS   96(CX)(SI*4), Y3
+	VSUBPS    Y2, Y3, Y3
+	VCMPPS    $0x02, Y1, Y3, Y3
+	VMOVMSKPS Y3, DI
+	MOVB      DI, 3(AX)
+	ADDQ      $0x04, AX
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JLT       step
+	VZEROUPPER
 	RET
 
 // func addSquaredDistanceAVX2(y []float64, from float64, x []float64)

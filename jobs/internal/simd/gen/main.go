@@ -10,7 +10,8 @@ func main() {
 		addScaled(element)
 	}
 	dot()
-	subtractLowest()
+	subtractShorts()
+	sift()
 	addSquaredDistance()
 	countAtMost()
 	countFlags()
