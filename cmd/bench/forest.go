@@ -17,6 +17,9 @@ func init() {
 // forestTrees is the number of trees that times are scaled to.
 const forestTrees = 1000
 
+// forestTargets are sampled on both sides: enough to fill the vectors, as in a whole network.
+const forestTargets = 16
+
 // benchForest times genie3 against ranger, in seconds a target, on the breast
 // matrix and on four other shapes made from it.
 func benchForest(b *bench) error {
@@ -25,25 +28,25 @@ func benchForest(b *bench) error {
 		return err
 	}
 	return errors.Join(
-		b.compareForests(shape{"breast", rows, 4}, 15_000, 1000, 80),
-		b.compareForests(shape{"50 samples", eachRow(rows, func(row []float64) []float64 { return row[:50] }), 4}, 60_000, 1000, 20),
-		b.compareForests(shape{"2,000 samples", joinRows(rows, 2000), 2}, 2000, 150, 20),
-		b.compareForests(shape{"heavy ties", eachRow(rows, fiveLevels), 3}, 15_000, 500, 10),
-		b.compareForests(shape{"99% zeros", eachRow(rows, mostlyZeros), 6}, 50_000, 1000, 20),
+		b.compareForests(shape{"breast", rows, forestTargets}, 4000, 300, 80),
+		b.compareForests(shape{"50 samples", eachRow(rows, func(row []float64) []float64 { return row[:50] }), forestTargets}, 20_000, 1000, 20),
+		b.compareForests(shape{"2,000 samples", joinRows(rows, 2000), forestTargets}, 400, 40, 20),
+		b.compareForests(shape{"heavy ties", eachRow(rows, fiveLevels), forestTargets}, 4000, 300, 10),
+		b.compareForests(shape{"99% zeros", eachRow(rows, mostlyZeros), forestTargets}, 20_000, 1000, 20),
 	)
 }
 
 // benchCells is benchForest on sparse matrices of many samples, whose trees are deep and lopsided.
 func benchCells(b *bench) (err error) {
-	for _, s := range cellShapes(3) {
-		err = errors.Join(err, b.compareForests(s, 300, 5, 40))
+	for _, s := range cellShapes(forestTargets) {
+		err = errors.Join(err, b.compareForests(s, 80, 3, 40))
 	}
 	return err
 }
 
 // benchTranscriptome samples the forest of 20,000 genes × 1,000 samples, which is nearly all of the default methods' work.
 func benchTranscriptome(b *bench) error {
-	return b.compareForests(shape{"transcriptome", factorRows(20_000, 1000), 2}, 2000, 50, 40)
+	return b.compareForests(shape{"transcriptome", factorRows(20_000, 1000), forestTargets}, 500, 20, 40)
 }
 
 // compareForests grows so many trees for each sampled target. On both sides it

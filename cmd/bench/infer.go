@@ -51,7 +51,7 @@ func benchInfer(b *bench) error {
 	if err != nil {
 		return err
 	}
-	perTarget, err := b.rangerSeconds(shape{rows: rows, sampled: 8}, forestTrees)
+	perTarget, err := b.rangerSeconds(shape{rows: rows, sampled: forestTargets}, forestTrees)
 	if err != nil {
 		return err
 	}

@@ -49,5 +49,5 @@ func BoostMemory(samples, regulators, targets int) int64 {
 // copies of the ranks, their tails, and the working space.
 func Memory(samples, regulators int) int64 {
 	n, p := int64(samples), int64(regulators)
-	return 7*n*p + (300+70*Batch)*n + (300+50*Batch)*p
+	return 7*n*p + (300+70*crewSize)*n + (300+30*crewSize)*p + 8*walkSamples
 }

@@ -5,15 +5,21 @@ import (
 	"slices"
 )
 
-// A crew grows the forests of a batch of targets in rounds. In a round each target
-// splits one large node, and all have the same candidates, so that one walk serves
-// them all. What a round deals depends on its number alone.
+// crewSize is a few batches. Some targets have twice the large nodes of others, and
+// the lanes of those that finish early go to the rest.
+const crewSize = 4 * Batch
+
+// A crew grows the forests of several targets in rounds. In a round each target
+// splits one large node, and all have the same candidates, so that one pass of
+// the sieve serves a batch. What a round deals depends on its number alone.
 type crew struct {
 	*Regulators
 	growers []*grower
 	deck    *deck
 	sorter  *sorter
 	walker  *walker
+	sieve   *sieve
+	passed  []int32 // the candidates to walk for one node
 
 	random random
 	rounds int
@@ -31,7 +37,7 @@ type pack struct {
 }
 
 func newCrew(r *Regulators) *crew {
-	return &crew{Regulators: r, deck: newDeck(r), sorter: newSorter(r.samples), walker: newWalker(r)}
+	return &crew{Regulators: r, deck: newDeck(r), sorter: newSorter(r.samples), walker: newWalker(r), sieve: newSieve(r)}
 }
 
 // candidatesAmong is how many of so many regulators a node draws.
@@ -62,25 +68,42 @@ func (c *crew) round() bool {
 	c.rounds++
 	candidates := c.deal()
 
-	var entered [Batch]bool
-	for lane, g := range c.growers {
+	var room [crewSize]*grower
+	waiting := room[:0]
+	for _, g := range c.growers {
 		// A target that is dealt itself waits for the next round.
-		if n, waits := g.nextLarge(); waits && !slices.Contains(candidates[:g.hand.size], g.hand.self) {
-			entered[lane] = true
-			drawn := g.list(n.drawn)
-			c.walker.enter(lane, drawn, g.walkMasses(drawn, g.summarise(drawn)))
+		if g.advance() && !slices.Contains(candidates[:g.hand.size], g.hand.self) {
+			waiting = append(waiting, g)
 		}
 	}
-	if slices.Contains(entered[:], true) {
-		c.walker.screen(candidates)
-	}
-	for lane, g := range c.growers {
-		if entered[lane] {
-			// Each target breaks ties its own way.
-			g.splitLarge(c.walker.search(lane, candidates[:g.hand.size], g.random.below(g.hand.size)))
-		}
+	for batch := range slices.Chunk(waiting, Batch) {
+		c.splitLarge(batch, candidates)
 	}
 	return slices.ContainsFunc(c.growers, (*grower).busy)
+}
+
+// splitLarge splits each one's next large node by the best of the candidates.
+func (c *crew) splitLarge(growers []*grower, candidates []int32) {
+	sieved := c.sieve.pays(len(growers))
+	for lane, g := range growers {
+		drawn := g.list(g.nextLarge().drawn)
+		if g.walkMasses(drawn, g.summarise(drawn)); sieved {
+			c.sieve.enter(lane, drawn, &g.masses)
+		}
+	}
+	if sieved {
+		c.sieve.score(candidates)
+	}
+	for lane, g := range growers {
+		// Each target breaks ties its own way, by starting at another candidate.
+		own, first, least := candidates[:g.hand.size], g.random.below(g.hand.size), -1.0
+		if sieved {
+			c.passed, least = c.sieve.sift(c.passed[:0], lane, own, first)
+		} else {
+			c.passed = append(append(c.passed[:0], own[first:]...), own[:first]...)
+		}
+		g.splitLarge(c.walker.search(c.passed, least, g.list(g.nextLarge().drawn), &g.masses))
+	}
 }
 
 // shuffleRounds is the rounds that a deck lasts: about 30 trees with 4,000 regulators,

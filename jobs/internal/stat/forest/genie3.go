@@ -9,8 +9,8 @@ import (
 	"mirgrid/jobs/internal/stat"
 )
 
-// Batch is the number of targets whose forests grow side by side. Fewer take
-// nearly as long to split their large nodes.
+// Batch is the number of targets whose large nodes are searched at once. Fewer take
+// nearly as long over them.
 const Batch = 16
 
 // A Target is a feature to be explained.
@@ -32,8 +32,8 @@ func (r *Regulators) Gains(ctx context.Context, targets []Target, trees int, see
 		return gains, nil
 	}
 	c := newCrew(r)
-	for batch := range slices.Chunk(targets, Batch) {
-		c.start(batch, trees, seed)
+	for some := range slices.Chunk(targets, crewSize) {
+		c.start(some, trees, seed)
 		for c.round() {
 			if err := ctx.Err(); err != nil {
 				return nil, err

@@ -50,7 +50,7 @@ func TestATargetsForestDoesNotDependOnTheOthers(t *testing.T) {
 	for name, kind := range kinds {
 		// Among 43 regulators a node draws 7, and among the 42 others of a target 6.
 		rows := correlated(kind, 44, 300, 1)
-		r, targets := ranked(t, rows[:43]), append(firstTargets(rows, Batch+3), Target{rows[43], -1, 1})
+		r, targets := ranked(t, rows[:43]), append(slices.Repeat(firstTargets(rows, crewSize/2), 2), Target{rows[43], -1, 1})
 		for i, together := range gains(t, r, targets, 5, 2) {
 			if !slices.Equal(together, gains(t, r, targets[i:i+1], 5, 2)[0]) {
 				t.Errorf("%s: target %d has other importances alone", name, i)

@@ -65,9 +65,9 @@ func newGrower(c *crew, target Target, trees int) *grower {
 
 func (g *grower) busy() bool { return g.trees > 0 || len(g.large) > 0 }
 
-// nextLarge returns the next node that needs a walk. If a tree is finished it begins
-// one more, which may have none.
-func (g *grower) nextLarge() (n node, waits bool) {
+// advance reports whether a node waits for a walk. If a tree is finished it begins
+// one more, which may have no such node.
+func (g *grower) advance() bool {
 	if len(g.large) == 0 && g.trees > 0 {
 		g.trees--
 		if len(g.credits) > len(g.importance)/2 {
@@ -75,11 +75,10 @@ func (g *grower) nextLarge() (n node, waits bool) {
 		}
 		g.take(g.drawRoot())
 	}
-	if len(g.large) == 0 {
-		return node{}, false
-	}
-	return g.large[len(g.large)-1], true
+	return len(g.large) > 0
 }
+
+func (g *grower) nextLarge() node { return g.large[len(g.large)-1] }
 
 // take grows a small node at once, and leaves a large one to wait.
 func (g *grower) take(n node) {

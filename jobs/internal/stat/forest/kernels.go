@@ -19,4 +19,4 @@ func searchVector(found *laneOffers, keys *uint32, ranks, next *uint16, candidat
 // the tail that starts next places on.
 //
 //go:noescape
-func sieveVector(roots *[Batch]uint32, table *tallies, b *balance, samples *uint16, tied *bool, size, next int)
+func sieveVector(roots *[Batch]uint32, table *laneLoads, b *balance, samples *uint16, tied *bool, size, next int)

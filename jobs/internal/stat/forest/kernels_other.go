@@ -10,6 +10,6 @@ func searchVector(*laneOffers, *uint32, *uint16, *uint16, int, *int, *uint32, in
 	panic("forest: this processor has no vector kernels")
 }
 
-func sieveVector(*[Batch]uint32, *tallies, *balance, *uint16, *bool, int, int) {
+func sieveVector(*[Batch]uint32, *laneLoads, *balance, *uint16, *bool, int, int) {
 	panic("forest: this processor has no vector kernels")
 }

@@ -43,7 +43,7 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 				}
 			}
 		}
-		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "ea9b9370b64c 7c125b83f758" {
+		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "15a7d9467a5f 7c125b83f758" {
 			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
 		}
 	})
@@ -61,20 +61,20 @@ func TestEveryProcessorSievesWithinItsRoughness(t *testing.T) {
 		rows := correlated(kinds[shape.kind], 2, shape.samples, 1)
 		c := newCrew(ranked(t, rows))
 		c.start(slices.Repeat(firstTargets(rows, 2), Batch/2), 0, 1)
+		candidates, scores := c.deal(), make([]float64, Batch)
 		for lane, g := range c.growers {
 			g.random = random(lane)
 			if drawn := g.list(g.drawRoot().drawn); g.varies(drawn) {
-				c.walker.enter(lane, drawn, g.walkMasses(drawn, g.summarise(drawn)))
+				masses := g.walkMasses(drawn, g.summarise(drawn))
+				c.sieve.enter(lane, drawn, masses)
+				c.walker.search(candidates, 0, drawn, masses)
+				scores[lane] = c.walker.top
 			}
 		}
-		c.walker.screen(c.deal())
-		for lane, bits := range c.walker.sieve.roots[0] {
-			score := 0.0
-			for _, tail := range c.walker.sieve.dealt[0] {
-				_, score = c.walker.walk(tail, lane, score)
-			}
-			if root := float64(math.Float32frombits(bits)); math.Abs(root-math.Sqrt(score)) > root*(1-roughness)/2 {
-				t.Errorf("%v: the root is %g, want %g", shape, root, math.Sqrt(score))
+		c.sieve.score(candidates)
+		for lane, bits := range c.sieve.roots[0] {
+			if root, want := float64(math.Float32frombits(bits)), math.Sqrt(scores[lane]); math.Abs(root-want) > root*(1-roughness)/2 {
+				t.Errorf("%v: the root is %g, want %g", shape, root, want)
 			}
 		}
 	}

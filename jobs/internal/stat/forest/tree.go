@@ -11,7 +11,7 @@ const (
 
 // splitLarge splits the next large node as a walk has found best.
 func (g *grower) splitLarge(by column, cut int, found bool) {
-	n := g.large[len(g.large)-1]
+	n := g.nextLarge()
 	g.large = g.large[:len(g.large)-1]
 	if found {
 		var parts [2]node

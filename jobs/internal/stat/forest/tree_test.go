@@ -56,10 +56,8 @@ func splitAlone(c *crew, g *grower, n node) (parts [2]node, candidates []int32) 
 		}
 		return parts, candidates
 	}
-	lane, candidates := c.random.below(Batch), c.deal()
-	c.walker.enter(lane, drawn, g.walkMasses(drawn, g.summarise(drawn)))
-	c.walker.screen(candidates)
-	if by, cut, found := c.walker.search(lane, candidates, 0); found {
+	candidates = c.deal()
+	if by, cut, found := c.walker.search(candidates, -1, drawn, g.walkMasses(drawn, g.summarise(drawn))); found {
 		g.splitAt(n, &parts, by, cut)
 	}
 	return parts, candidates

@@ -2,42 +2,46 @@ package forest
 
 import (
 	"math/bits"
-	"unsafe"
+	"slices"
 )
 
 // walkLimit bounds any sum of a node's masses, which a float32 then holds exactly.
 // Rounding may add 1 for each sample.
 const walkLimit = 1<<24 - walkSamples
 
-// A tally is what one sample brings to the nodes of eight targets, or 0 to those that
-// it is not in. It fills a cache line.
-type tally struct{ masses, weights [maxLanes]float32 }
+// A tally packs what a sample brings to one side of a split, so that one addition
+// sums all three fields over a stride of samples:
+//
+//	| mass, signed: 28 bits | its magnitude: 28 bits | weight: 8 bits |
+type tally int64
 
-// tallies are one sample's, for a batch.
-type tallies [Batch / maxLanes]tally
+// strideLength samples of a tail are summed at a time.
+const strideLength = 32
 
-// A walker finds the best splits of a batch's large nodes by walking along their
-// candidates' tails. Its time depends on the tails and not on the nodes, so it suits
-// large nodes, and sparse data most.
+func newTally(mass int32, weight uint8) tally {
+	return tally(mass)<<36 | tally(max(mass, -mass))<<8 | tally(weight)
+}
+
+func (t tally) mass() int      { return int(t >> 36) }
+func (t tally) magnitude() int { return int(t >> 8 & (1<<28 - 1)) }
+func (t tally) weight() int    { return int(uint8(t)) }
+
+// A walker finds a node's best split by walking along its candidates' tails. Its
+// time depends on the tails and not on the node, so it suits large nodes, and
+// sparse data most.
 type walker struct {
 	*Regulators
-	table []tallies // by sample
-	// cost is the time of one candidate, in that of sorting one sample through one level.
+	tallies *[walkSamples]tally // by sample; 0 outside the node
+	// cost is the time of one candidate in a full batch, in that of sorting one sample through one level.
 	cost int
 
-	drawn  [Batch][]int32 // each lane's node
-	totals [Batch]float32 // and its weight
-	sieve  sieve
+	total int     // the node's weight
+	top   float64 // the best score so far: mass² / (weight × (total − weight))
 }
 
 func newWalker(r *Regulators) *walker {
-	cells := aligned(r.samples * int(unsafe.Sizeof(tallies{})) / 4)
-	w := &walker{Regulators: r, table: unsafe.Slice((*tallies)(unsafe.Pointer(&cells[0])), r.samples)}
-	candidates := candidatesAmong(r.count)
-	w.sieve = sieve{make([][Batch]uint32, candidates), make([][2]tail, candidates)}
-	// The best candidate is walked a second time, alone, which is seven times as slow.
-	w.cost = 30 + 4*(r.tailLength+7*r.tailLength/candidates)/3
-	return w
+	// After the sieve, the best candidate is walked alone, which is seven times as slow.
+	return &walker{Regulators: r, cost: 30 + 4*(r.tailLength+7*r.tailLength/candidatesAmong(r.count))/3}
 }
 
 // suits reports whether walking would search a node of that size sooner than sorting.
@@ -45,42 +49,31 @@ func (w *walker) suits(size int) bool {
 	return size*bits.Len(uint(size)) > w.cost && w.samples <= walkSamples
 }
 
-// enter gives a lane its node.
-func (w *walker) enter(lane int, drawn []int32, m *masses) {
-	table, sums, weights := w.table, m.sums[:len(drawn)], m.weights
-	half, at := uint(lane)%Batch/maxLanes, uint(lane)%maxLanes
-	for i, s := range drawn {
-		t := &table[s][half]
-		t.masses[at], t.weights[at] = float32(sums[i]), float32(weights[s])
+// search returns the best split among the candidates, if one scores above least: the
+// samples whose rank is at most cut go low. The first of equals wins.
+func (w *walker) search(candidates []int32, least float64, drawn []int32, m *masses) (by column, cut int, found bool) {
+	if w.tallies == nil {
+		w.tallies = new([walkSamples]tally)
 	}
-	w.drawn[lane], w.totals[lane] = drawn, float32(m.total)
-}
-
-// search returns the best split of a lane's node, which then leaves: the samples
-// whose rank is at most cut go low. Of equals, the next after candidates[after] wins.
-func (w *walker) search(lane int, candidates []int32, after int) (by column, cut int, found bool) {
-	half, at := uint(lane)%Batch/maxLanes, uint(lane)%maxLanes
-	least, top := w.sieve.bar(lane, len(candidates))
-	roots := w.sieve.roots[:len(candidates)]
-	i := after
-	for range roots {
-		if i++; i == len(roots) {
-			i = 0
-		}
-		if roots[i][uint(lane)%Batch] < least {
-			continue
-		}
-		for high, tail := range w.sieve.dealt[i] {
-			var last int32
-			if last, top = w.walk(tail, lane, top); last >= 0 {
-				by, found = w.column(candidates[i]), true
-				cut = by.rank(last) - high // the high tail lies above the cut
+	tallies, sums, weights := w.tallies, m.sums[:len(drawn)], m.weights
+	for i, s := range drawn {
+		tallies[uint16(s)] = newTally(sums[i], weights[s])
+	}
+	w.total, w.top = m.total, least
+	tails, boundary, high := w.tails(), uint16(0), 0
+	for _, c := range candidates {
+		for end, t := range tails.of(c) {
+			samples := tails.samples[t.start:t.end]
+			if last := w.walk(samples, tails.tied[t.start:t.end]); last >= 0 {
+				by, boundary, high, found = w.column(c), samples[last], end, true
 			}
 		}
 	}
-	for _, s := range w.drawn[lane] {
-		t := &w.table[s][half]
-		t.masses[at], t.weights[at] = 0, 0
+	for _, s := range drawn {
+		tallies[uint16(s)] = 0
+	}
+	if found {
+		cut = by.rank(int32(boundary)) - high // the high tail lies above the cut
 	}
 	return by, cut, found
 }
@@ -88,23 +81,46 @@ func (w *walker) search(lane int, candidates []int32, after int) (by column, cut
 // sameScore is the factor within which two scores differ only by rounding.
 const sameScore = 1 + 1e-12
 
-// walk returns the sample of the tail after which a split best beats the top score, or
-// -1, and the new top. A score is mass² / (weight × (total − weight)).
-func (w *walker) walk(t tail, lane int, top float64) (last int32, _ float64) {
-	half, at := uint(lane)%Batch/maxLanes, uint(lane)%maxLanes
-	tails, table, total, last := w.tails(), w.table, float64(w.totals[lane]), int32(-1)
-	tied := tails.tied[t.start:t.end]
-	var mass, weight float32
-	for i, s := range tails.samples[t.start:t.end] {
-		sample := &table[s][half]
-		mass, weight = mass+sample.masses[at], weight+sample.weights[at]
-		square, balance := float64(mass)*float64(mass), float64(weight)*(total-float64(weight))
-		if square <= top*balance {
-			continue
+// walk returns the place in a tail after which a split best beats the top
+// score, or -1. It takes single steps only where a stride might hold one.
+func (w *walker) walk(samples []uint16, tied []bool) (last int) {
+	last = -1
+	tallies, total := w.tallies, w.total
+	for at, mass, weight := 0, 0, 0; at < len(samples); {
+		if len(samples)-at >= strideLength {
+			at, mass, weight = w.stride(samples, tied, at, mass, weight)
 		}
-		if balance > 0 && !tied[i] {
-			top, last = square/balance*sameScore, int32(s)
+		for _, s := range samples[at:min(at+strideLength, len(samples))] {
+			mass, weight = mass+tallies[s].mass(), weight+tallies[s].weight()
+			square, balance := float64(mass)*float64(mass), float64(weight*(total-weight))
+			if square > w.top*balance && !tied[at] && balance > 0 {
+				w.top, last = square/balance*sameScore, at
+			}
+			at++
 		}
 	}
-	return last, top
+	return last
+}
+
+var allTied = [strideLength]bool(slices.Repeat([]bool{true}, strideLength))
+
+// stride passes over whole strides for as long as none can beat the top score. In
+// a stride, the mass moves each way by at most the sum of the masses of that sign.
+func (w *walker) stride(samples []uint16, tied []bool, at, mass, weight int) (_, _, _ int) {
+	tallies, total := w.tallies, w.total
+	eight := func(s *[8]uint16) tally {
+		return tallies[s[0]] + tallies[s[1]] + tallies[s[2]] + tallies[s[3]] + tallies[s[4]] + tallies[s[5]] + tallies[s[6]] + tallies[s[7]]
+	}
+	for ; len(samples)-at >= strideLength; at += strideLength {
+		s := (*[strideLength]uint16)(samples[at:])
+		sum := eight((*[8]uint16)(s[:])) + eight((*[8]uint16)(s[8:])) + eight((*[8]uint16)(s[16:])) + eight((*[8]uint16)(s[24:]))
+		ends := 2*mass + sum.mass()
+		twiceFarthest := float64(max(ends, -ends) + sum.magnitude())
+		least, most := max(weight, 1), min(weight+sum.weight(), total-1)
+		if twiceFarthest*twiceFarthest > w.top*float64(4*min(least*(total-least), most*(total-most))) && [strideLength]bool(tied[at:]) != allTied {
+			break
+		}
+		mass, weight = mass+sum.mass(), weight+sum.weight()
+	}
+	return at, mass, weight
 }
