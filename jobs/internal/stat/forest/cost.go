@@ -8,7 +8,7 @@ import "math"
 func Genie3Seconds(samples, regulators, trees int) float64 {
 	n, p := float64(samples), float64(regulators)
 	levels := math.Log2(n + 1)
-	tree := n * levels * (12e-9 + 0.042e-9*levels*math.Sqrt(p))
+	tree := n * levels * (14e-9 + 0.038e-9*levels*math.Sqrt(p))
 	shuffle := 1e-9 * (n + 10) * p
 	return Batch*float64(trees)*tree + shuffle
 }
@@ -17,12 +17,12 @@ func Genie3Seconds(samples, regulators, trees int) float64 {
 // are chains: each split takes a few samples off the rest.
 func SparseGenie3Seconds(samples, regulators, trees int) float64 {
 	n, p := float64(samples), float64(regulators)
-	return Batch * float64(trees) * (15e-9*n + 60e-12*n*n + 40e-9*math.Sqrt(p))
+	return Batch * float64(trees) * (10e-9*n + 100e-12*n*n + 40e-9*math.Sqrt(p))
 }
 
-// BatchShare is the share of a full batch's time that so many targets take. The walks,
-// about a fifth of it, take as long for one as for all.
-func BatchShare(targets int) float64 { return 0.2 + 0.8*float64(min(targets, Batch))/Batch }
+// BatchShare is the share of a full batch's time that so many targets take. One
+// alone takes over twice its part, as it shares no sieve and no deck.
+func BatchShare(targets int) float64 { return 0.1 + 0.9*float64(min(targets, Batch))/Batch }
 
 // BoostSeconds estimates the CPU time of Boost for one of so many targets.
 func BoostSeconds(samples, regulators, targets int) float64 {
