@@ -3,7 +3,6 @@ package measure
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"mirgrid/jobs/internal/simd"
 )
@@ -26,36 +25,36 @@ type contender struct {
 // listedRemovals is the most that one shortlist serves.
 const listedRemovals = 24
 
-// findLowest keeps the shortlist's bar about as far ahead as its removals reach.
+// findLowest finds the next to leave, if any. It keeps the shortlist's bar about as far
+// ahead as its removals reach.
 func (s *selection) findLowest() {
 	for low := &s.low; ; s.relist() {
-		at, score := lowestOf(low.listed, s.redundancy, 1/float32(s.size))
+		at, score := mostNegative(low.listed, s.redundancy, 1/float32(s.size))
 		switch {
 		case score > low.bar:
 			low.reach *= 1.1
 		case s.size < low.smallest:
 			low.bar, low.reach = score, max(0.9*low.reach, 1)
 		default:
-			s.lowest, s.leaving = int(low.listed[at].place), score < 0
-			low.listed = slices.Delete(low.listed, at, at+1)
+			if s.leaving = score < 0; s.leaving {
+				s.lowest = int(low.listed[at].place)
+				low.listed[at].relevance = outside
+			}
 			return
 		}
 	}
 }
 
-// lowestOf returns the first with the lowest score, which is +Inf if there is none.
-func lowestOf(listed []contender, redundancy []int32, weight float32) (at int, score float32) {
-	// With its place below a score's bits, a minimum finds both without a branch.
-	lowest := int64(ordered(int32(math.Float32bits(outside)))) << 32
+// mostNegative returns the first with the lowest score if that is negative, and else a score of 0.
+func mostNegative(listed []contender, redundancy []int32, weight float32) (at int, score float32) {
+	// The lower a negative number, the higher its bits, so a maximum finds it without a branch.
+	var top uint64
 	for i, c := range listed {
 		own := simd.Discounted(c.relevance, redundancy[c.place], weight)
-		lowest = min(lowest, int64(ordered(int32(math.Float32bits(own))))<<32|int64(i))
+		top = max(top, uint64(math.Float32bits(own))<<32|uint64(^uint32(i)))
 	}
-	return int(int32(lowest)), math.Float32frombits(uint32(ordered(int32(lowest >> 32))))
+	return int(^uint32(top)), min(math.Float32frombits(uint32(top>>32)), 0)
 }
-
-// ordered makes the bits of float32s compare as they do. It is its own inverse.
-func ordered(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
 
 // relist raises the bar, and lists the members that could then be below it.
 func (s *selection) relist() {
