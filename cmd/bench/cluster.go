@@ -38,6 +38,7 @@ func (b *bench) onCluster(workers int, args ...string) (usage, error) {
 	if !cluster.Real() {
 		return usage{}, errors.New("redis-server or minio is not installed")
 	}
+	removeResult(args)
 	forgetPeak()
 	var processes []*clustertest.Process
 	for range workers {

@@ -56,8 +56,16 @@ func (b *bench) mirgrid(args ...string) (usage, error) {
 	return runs[len(runs)/2], nil
 }
 
+// removeResult removes a command's earlier result, which it would check before replacing it.
+func removeResult(args []string) {
+	if flag := slices.Index(args, "-o"); flag >= 0 {
+		_ = os.RemoveAll(args[flag+1])
+	}
+}
+
 // runOnce runs the binary with an empty cache, so that nothing is resumed.
 func (b *bench) runOnce(args []string) (usage, error) {
+	removeResult(args)
 	home := filepath.Join(b.scratch, "home")
 	defer func() { _ = os.RemoveAll(home) }()
 	cmd := exec.CommandContext(b.ctx, binary, args...)
