@@ -86,9 +86,9 @@ func (c *crew) round() bool {
 func (c *crew) splitLarge(growers []*grower, candidates []int32) {
 	sieved := c.sieve.pays(len(growers))
 	for lane, g := range growers {
-		drawn := g.list(g.nextLarge().drawn)
-		if g.walkMasses(drawn, g.summarise(drawn)); sieved {
-			c.sieve.enter(lane, drawn, &g.masses)
+		n := g.nextLarge()
+		if loads := g.walkLoads(g.loads, n); sieved {
+			c.sieve.enter(lane, g.list(n.drawn), loads, int(n.weight))
 		}
 	}
 	if sieved {
@@ -102,7 +102,8 @@ func (c *crew) splitLarge(growers []*grower, candidates []int32) {
 		} else {
 			c.passed = append(append(c.passed[:0], own[first:]...), own[:first]...)
 		}
-		g.splitLarge(c.walker.search(c.passed, least, g.list(g.nextLarge().drawn), &g.masses))
+		n := g.nextLarge()
+		g.splitLarge(c.walker.search(c.passed, least, g.list(n.drawn), g.loads, int(n.weight)))
 	}
 }
 

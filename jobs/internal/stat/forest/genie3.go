@@ -41,7 +41,7 @@ func (r *Regulators) Gains(ctx context.Context, targets []Target, trees int, see
 		}
 		for _, g := range c.growers {
 			g.settle()
-			span := float64(max(slices.Max(g.levels), 1))
+			span := float64(max(g.top, 1))
 			floats.Scale(1/(span*span), g.importance)
 			gains = append(gains, g.importance...)
 		}

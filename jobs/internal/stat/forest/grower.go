@@ -1,13 +1,6 @@
 package forest
 
-import (
-	"math"
-
-	"mirgrid/jobs/internal/stat"
-)
-
-// Responses that span no more than negligible have no variance that a float64 can hold.
-const negligible = 1e-150
+import "mirgrid/jobs/internal/stat"
 
 // A grower grows the trees of one target. It keeps no tree, only what each
 // split adds to the importances.
@@ -20,11 +13,9 @@ type grower struct {
 
 	trees int    // not yet begun
 	large []node // those that wait for a walk; the last is next
+	loads []load // of the node at hand
 
-	response   []float64 // by sample
-	weights    []uint8   // by sample
-	masses     masses    // of the node at hand
-	byResponse []int
+	byLevel    []int
 	importance []float64
 	credits    []credit // not yet added to it
 }
@@ -33,6 +24,10 @@ type grower struct {
 type credit struct {
 	regulator int32
 	gain      float64
+}
+
+func (g *grower) credit(by column, gain float64) {
+	g.credits = append(g.credits, credit{by.regulator, gain})
 }
 
 // settle adds up the credits. Taken many at a time, they miss the cache less.
@@ -44,19 +39,16 @@ func (g *grower) settle() {
 }
 
 func newGrower(c *crew, target Target, trees int) *grower {
-	response := stat.Rescaled(target.Values)
 	g := &grower{
-		shelf:      newShelf(response),
+		shelf:      newShelf(stat.Rescaled(target.Values)),
 		random:     random(target.Seed),
 		hand:       newHand(c.deck, target.Self),
 		sorter:     c.sorter,
 		walker:     c.walker,
-		response:   response,
-		weights:    make([]uint8, c.samples),
-		byResponse: stat.Order(response),
+		loads:      make([]load, c.samples),
+		byLevel:    stat.Order(target.Values),
 		importance: make([]float64, c.count),
 	}
-	g.masses = masses{sums: make([]int32, c.samples), weights: g.weights}
 	if g.hand.size > 0 {
 		g.trees = trees
 	}
@@ -73,34 +65,41 @@ func (g *grower) advance() bool {
 		if len(g.credits) > len(g.importance)/2 {
 			g.settle()
 		}
-		g.take(g.drawRoot())
+		root := g.drawRoot()
+		g.take(&root)
 	}
 	return len(g.large) > 0
 }
 
-func (g *grower) nextLarge() node { return g.large[len(g.large)-1] }
+func (g *grower) nextLarge() *node { return &g.large[len(g.large)-1] }
 
 // take grows a small node at once, and leaves a large one to wait.
-func (g *grower) take(n node) {
+func (g *grower) take(n *node) {
 	if !g.walker.suits(int(n.drawn.size)) {
 		g.grow(n)
-	} else if g.varies(g.list(n.drawn)) {
-		g.large = append(g.large, n)
+	} else if g.varies(n) {
+		g.large = append(g.large, *n)
 	}
 }
 
-func (g *grower) varies(drawn []int32) bool {
-	return math.Abs(g.response[drawn[len(drawn)-1]]-g.response[drawn[0]]) > negligible
+// Levels that lie within negligible of each other differ by under a millionth of the target's
+// range, and by a billionth with a few hundred samples. No split of them shows in an importance.
+const negligible = 1 << 24
+
+func (g *grower) varies(n *node) bool {
+	span := g.responses[g.samples[n.drawn.start]].level - g.responses[g.samples[n.drawn.start+n.drawn.size-1]].level
+	return max(span, -span) > negligible
 }
 
 // drawRoot draws a bootstrap sample.
 func (g *grower) drawRoot() node {
-	g.random.bootstrap(g.weights)
-	all, size := g.samples[:len(g.weights)], 0
-	for i, s := range g.byResponse {
+	responses := g.responses
+	g.random.bootstrap(responses)
+	all, size := g.samples[:len(responses)], 0
+	for i, s := range g.byLevel {
 		all[size], all[len(all)-1-(i-size)] = int32(s), int32(s)
-		size -= below(0, int(g.weights[s]))
+		size -= below(0, int(responses[s].weight))
 	}
 	drawn, undrawn := span{0, int32(len(all))}.cut(size)
-	return node{drawn, undrawn, g.total}
+	return node{drawn, undrawn, g.total(all)}
 }

@@ -43,7 +43,7 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 				}
 			}
 		}
-		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "15a7d9467a5f 7c125b83f758" {
+		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "3a443af8f652 7c125b83f758" {
 			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
 		}
 	})
@@ -64,10 +64,10 @@ func TestEveryProcessorSievesWithinItsRoughness(t *testing.T) {
 		candidates, scores := c.deal(), make([]float64, Batch)
 		for lane, g := range c.growers {
 			g.random = random(lane)
-			if drawn := g.list(g.drawRoot().drawn); g.varies(drawn) {
-				masses := g.walkMasses(drawn, g.summarise(drawn))
-				c.sieve.enter(lane, drawn, masses)
-				c.walker.search(candidates, 0, drawn, masses)
+			if n := g.drawRoot(); g.varies(&n) {
+				loads := g.walkLoads(g.loads, &n)
+				c.sieve.enter(lane, g.list(n.drawn), loads, int(n.weight))
+				c.walker.search(candidates, 0, g.list(n.drawn), loads, int(n.weight))
 				scores[lane] = c.walker.top
 			}
 		}

@@ -25,14 +25,18 @@ func (r *random) choose(items []int32, k int) []int32 {
 	return items[:k]
 }
 
-// bootstrap draws len(counts) samples with replacement and counts each. The one
-// draw in 100,000 that would take a count past maxWeight is made again.
-func (r *random) bootstrap(counts []uint8) {
-	clear(counts)
-	for drawn := 0; drawn < len(counts); {
-		if i := r.below(len(counts)); counts[i] < maxWeight {
-			counts[i]++
-			drawn++
+// bootstrap draws all the samples with replacement, and makes each one's count its weight.
+// The one draw in 100,000 that would take a count past maxWeight is made again.
+func (r *random) bootstrap(samples []response) {
+	for i := range samples {
+		samples[i].weight = 0
+	}
+	local := *r // stays in a register
+	for left := len(samples); left > 0; {
+		if count := &samples[local.below(len(samples))].weight; *count < maxWeight {
+			*count++
+			left--
 		}
 	}
+	*r = local
 }

@@ -38,14 +38,15 @@ func (s *sieve) pays(nodes int) bool {
 }
 
 // enter gives a lane its node.
-func (s *sieve) enter(lane int, drawn []int32, m *masses) {
-	table, sums, weights := s.table, m.sums[:len(drawn)], m.weights
-	half, at := uint(lane)%Batch/maxLanes, uint(lane)%maxLanes
-	for i, sample := range drawn {
-		loads := &table[sample][half]
-		loads.masses[at], loads.weights[at] = float32(sums[i]), float32(weights[sample])
+//
+//go:noinline
+func (s *sieve) enter(lane int, drawn []int32, loads []load, total int) {
+	table, half, at := s.table, uint(lane)%Batch/maxLanes, uint(lane)%maxLanes
+	for i, l := range loads[:len(drawn)] {
+		to := &table[drawn[i]][half]
+		to.masses[at], to.weights[at] = float32(l.mass), float32(l.weight)
 	}
-	s.totals[lane] = float32(m.total)
+	s.totals[lane] = float32(total)
 }
 
 // A balance gives each lane's weight × (total − weight) as peak − (weight + start)².

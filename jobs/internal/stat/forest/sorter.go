@@ -49,14 +49,14 @@ func (s *sorter) massLimit() int { return 1<<(31-s.rankBits-weightBits) - 2 }
 
 // search returns the best split among the candidates dealt: the samples whose
 // rank is at most cut go low. The first of equals wins.
-func (s *sorter) search(h *hand, drawn []int32, m *masses) (by column, cut int, found bool) {
+func (s *sorter) search(h *hand, drawn []int32, loads []load, total int) (by column, cut int, found bool) {
 	mask, stride := uint32(math.MaxUint32)>>s.rankBits, h.stride
-	loads, rows, sums, weights := s.loads[:len(drawn)], s.rows[:len(drawn)], m.sums[:len(drawn)], m.weights
+	packed, rows, loads := s.loads[:len(drawn)], s.rows[:len(drawn)], loads[:len(drawn)]
 	for i, sample := range drawn {
-		loads[i], rows[i] = uint32(sums[i])<<weightBits&mask|uint32(weights[sample]), int(sample)*stride
+		packed[i], rows[i] = uint32(loads[i].mass<<weightBits|loads[i].weight)&mask, int(sample)*stride
 	}
 	*(*[blockRows]uint32)(s.loads[len(drawn):]) = [...]uint32{padding, padding, padding, padding, padding, padding, padding, padding}
-	best := s.bestOffer(h, len(drawn), m.total)
+	best := s.bestOffer(h, len(drawn), total)
 	if best < 0 {
 		return column{}, 0, false
 	}

@@ -7,16 +7,20 @@ import (
 	"testing"
 )
 
+func above(g *grower, sample, origin int32) float64 {
+	return float64(g.responses[sample].level - g.responses[origin].level)
+}
+
 // sumOfSquares is computed from its definition.
 func sumOfSquares(g *grower, samples []int32) (squares float64) {
 	var weight, mean float64
 	for _, s := range samples {
-		weight += float64(g.weights[s])
-		mean += float64(g.weights[s]) * g.response[s]
+		weight += float64(g.responses[s].weight)
+		mean += float64(g.responses[s].weight) * above(g, s, samples[0])
 	}
 	for _, s := range samples {
-		deviation := g.response[s] - mean/weight
-		squares += float64(g.weights[s]) * deviation * deviation
+		deviation := above(g, s, samples[0]) - mean/weight
+		squares += float64(g.responses[s].weight) * deviation * deviation
 	}
 	return squares
 }
@@ -26,11 +30,12 @@ func sumOfSquares(g *grower, samples []int32) (squares float64) {
 func bestGain(g *grower, node []int32, values []float64) float64 {
 	sorted := slices.Clone(node)
 	slices.SortFunc(sorted, func(a, b int32) int { return int(math.Copysign(1, values[a]-values[b])) })
-	whole, best := g.summarise(node), -1.0
+	whole, best := g.total(node), -1.0
+	mean := float64(whole.mass-whole.weight*g.responses[node[0]].level) / float64(whole.weight)
 	var sum, weight float64
 	for i, s := range sorted[:len(sorted)-1] {
-		weight += float64(g.weights[s])
-		sum += float64(g.weights[s]) * (g.response[s] - whole.origin - whole.sum/float64(whole.weight))
+		weight += float64(g.responses[s].weight)
+		sum += float64(g.responses[s].weight) * (above(g, s, node[0]) - mean)
 		if values[s] != values[sorted[i+1]] {
 			best = max(best, sum*sum/weight+sum*sum/(float64(whole.weight)-weight))
 		}
@@ -50,15 +55,15 @@ func planted(r *Regulators, target Target) (*crew, *grower) {
 func splitAlone(c *crew, g *grower, n node) (parts [2]node, candidates []int32) {
 	drawn := g.list(n.drawn)
 	if !c.walker.suits(len(drawn)) {
-		g.split(n, &parts)
+		g.split(&n, &parts)
 		for i := range g.hand.size {
 			candidates = append(candidates, g.hand.candidate(i).regulator)
 		}
 		return parts, candidates
 	}
 	candidates = c.deal()
-	if by, cut, found := c.walker.search(candidates, -1, drawn, g.walkMasses(drawn, g.summarise(drawn))); found {
-		g.splitAt(n, &parts, by, cut)
+	if by, cut, found := c.walker.search(candidates, -1, drawn, g.walkLoads(g.loads, &n), int(n.weight)); found {
+		g.splitAt(&n, &parts, by, cut)
 	}
 	return parts, candidates
 }
@@ -67,7 +72,7 @@ func splitAlone(c *crew, g *grower, n node) (parts [2]node, candidates []int32) 
 // squares by which its split fell short of the best that its candidates offered.
 func worstShortfall(t *testing.T, c *crew, g *grower, rows [][]float64, n node) float64 {
 	drawn := g.list(n.drawn)
-	if len(drawn) < 2 || !g.varies(drawn) {
+	if len(drawn) < 2 || !g.varies(&n) {
 		return 0
 	}
 	parts, candidates := splitAlone(c, g, n)
@@ -126,14 +131,17 @@ func TestUndrawnSamplesPartHalfwayBetweenTheSides(t *testing.T) {
 		for _, each := range []int{1, 2, smallNode} {
 			_, g := planted(ranked(t, [][]float64{regulator}), Target{response, -1, 1})
 			for place := range samples {
-				g.samples[place], g.weights[place] = int32((place+samples-each)%samples), 1
+				g.samples[place] = int32((place + samples - each) % samples)
 			}
 			slices.Sort(g.samples[:2*each])
+			for _, s := range g.samples[:2*each] {
+				g.responses[s].weight = 1
+			}
 			drawn, undrawn := span{0, samples}.cut(2 * each)
-			g.grow(node{drawn, undrawn, g.total})
+			g.grow(&node{drawn, undrawn, g.total(g.samples[:samples])})
 			g.settle()
 			// Every sample is 1 from the mean, and the levels span 2.
-			unit := float64(slices.Max(g.levels)) / 2
+			unit := float64(g.top) / 2
 			if got := g.importance[0] / (unit * unit); math.Abs(got-samples) > 1e-9 {
 				t.Errorf("with %d drawn on each side, the gain is %g, want %d", each, got, samples)
 			}

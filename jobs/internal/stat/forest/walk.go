@@ -18,8 +18,8 @@ type tally int64
 // strideLength samples of a tail are summed at a time.
 const strideLength = 32
 
-func newTally(mass int32, weight uint8) tally {
-	return tally(mass)<<36 | tally(max(mass, -mass))<<8 | tally(weight)
+func newTally(l load) tally {
+	return tally(l.mass)<<36 | tally(max(l.mass, -l.mass))<<8 | tally(l.weight)
 }
 
 func (t tally) mass() int      { return int(t >> 36) }
@@ -51,15 +51,15 @@ func (w *walker) suits(size int) bool {
 
 // search returns the best split among the candidates, if one scores above least: the
 // samples whose rank is at most cut go low. The first of equals wins.
-func (w *walker) search(candidates []int32, least float64, drawn []int32, m *masses) (by column, cut int, found bool) {
+func (w *walker) search(candidates []int32, least float64, drawn []int32, loads []load, total int) (by column, cut int, found bool) {
 	if w.tallies == nil {
 		w.tallies = new([walkSamples]tally)
 	}
-	tallies, sums, weights := w.tallies, m.sums[:len(drawn)], m.weights
+	tallies, loads := w.tallies, loads[:len(drawn)]
 	for i, s := range drawn {
-		tallies[uint16(s)] = newTally(sums[i], weights[s])
+		tallies[uint16(s)] = newTally(loads[i])
 	}
-	w.total, w.top = m.total, least
+	w.total, w.top = total, least
 	tails, boundary, high := w.tails(), uint16(0), 0
 	for _, c := range candidates {
 		for end, t := range tails.of(c) {
@@ -85,21 +85,28 @@ const sameScore = 1 + 1e-12
 // score, or -1. It takes single steps only where a stride might hold one.
 func (w *walker) walk(samples []uint16, tied []bool) (last int) {
 	last = -1
-	tallies, total := w.tallies, w.total
-	for at, mass, weight := 0, 0, 0; at < len(samples); {
-		if len(samples)-at >= strideLength {
-			at, mass, weight = w.stride(samples, tied, at, mass, weight)
-		}
-		for _, s := range samples[at:min(at+strideLength, len(samples))] {
-			mass, weight = mass+tallies[s].mass(), weight+tallies[s].weight()
-			square, balance := float64(mass)*float64(mass), float64(weight*(total-weight))
-			if square > w.top*balance && !tied[at] && balance > 0 {
-				w.top, last = square/balance*sameScore, at
-			}
-			at++
+	for at, mass, weight := 0, 0, 0; at < len(samples); at += strideLength {
+		at, mass, weight = w.stride(samples, tied, at, mass, weight)
+		var best int
+		if best, mass, weight = w.step(samples[at:min(at+strideLength, len(samples))], tied[at:], mass, weight); best >= 0 {
+			last = at + best
 		}
 	}
 	return last
+}
+
+// step is walk, a sample at a time, from a split with that mass and weight.
+func (w *walker) step(samples []uint16, tied []bool, mass, weight int) (last, _, _ int) {
+	tallies, total, top, last := w.tallies[:], w.total, w.top, -1
+	for at, s := range samples {
+		mass, weight = mass+tallies[s].mass(), weight+tallies[s].weight()
+		square, balance := float64(mass*mass), float64(weight*(total-weight))
+		if square > top*balance && !tied[at] && balance > 0 {
+			top, last = square/balance*sameScore, at
+		}
+	}
+	w.top = top
+	return last, mass, weight
 }
 
 var allTied = [strideLength]bool(slices.Repeat([]bool{true}, strideLength))
