@@ -11,7 +11,7 @@ func (s *shelf) mean(n *node, drawn []int32) int64 {
 
 // ends returns how far the first and the last level lie from the mean.
 func (s *shelf) ends(drawn []int32, mean int64) (first, last float64) {
-	return math.Abs(float64(s.responses[drawn[0]].level-mean)), math.Abs(float64(s.responses[drawn[len(drawn)-1]].level-mean))
+	return math.Abs(float64(s.responses[drawn[0]].level - mean)), math.Abs(float64(s.responses[drawn[len(drawn)-1]].level - mean))
 }
 
 // idealSplit returns the best of all ways to divide a small node in two, whatever
