@@ -122,55 +122,24 @@ func (s *sheet) read(name string, files Files) error {
 	r, w := io.Pipe()
 	defer func() { _ = r.Close() }()
 	go func() { w.CloseWithError(files(name, w)) }()
-	tsv, row := bufio.NewReaderSize(r, 1<<20), make([]string, len(s.columns))
+	tsv := csv.NewReader(bufio.NewReaderSize(r, 1<<20))
+	tsv.Comma, tsv.ReuseRecord = '\t', true
 	for header := true; ; header = false {
-		switch err := readRow(tsv, row); {
+		row, err := tsv.Read()
+		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return fmt.Errorf("reading %s for the report: %w", name, err)
+		case len(row) < len(s.columns):
+			return fmt.Errorf("%s lacks some of its table's columns", name)
 		case !header:
+			for i := range s.columns {
+				row[i] = unguard(row[i])
+			}
 			s.add(row)
 		}
 	}
-}
-
-var errShortRow = errors.New("it lacks some of its table's columns")
-
-// readRow fills row with the first cells of the next line. It leaves only the
-// rare line with a quote to package csv, which is slower.
-func readRow(tsv *bufio.Reader, row []string) error {
-	line, err := tsv.ReadString('\n')
-	for strings.Count(line, `"`)%2 == 1 && err == nil { // a quoted cell goes on in the next line
-		var rest string
-		rest, err = tsv.ReadString('\n')
-		line += rest
-	}
-	if err != nil && (line == "" || !errors.Is(err, io.EOF)) {
-		return err
-	}
-	if strings.Contains(line, `"`) {
-		return splitQuoted(line, row)
-	}
-	line, more := strings.TrimSuffix(line, "\n"), true
-	for i := range row {
-		if !more {
-			return errShortRow
-		}
-		row[i], line, more = strings.Cut(line, "\t")
-		row[i] = unguard(row[i])
-	}
-	return nil
-}
-
-func splitQuoted(line string, row []string) error {
-	quoted := csv.NewReader(strings.NewReader(line))
-	quoted.Comma = '\t'
-	cells, err := quoted.Read()
-	if copy(row, convert(cells, unguard)) < len(row) && err == nil {
-		return errShortRow
-	}
-	return err
 }
 
 // edgePlaces says which columns of a sheet describe its edges; -1 is none.
