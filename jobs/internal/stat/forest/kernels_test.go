@@ -43,7 +43,7 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 				}
 			}
 		}
-		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "3a443af8f652 7c125b83f758" {
+		if got := fmt.Sprintf("%.6x %.6x", forests.Sum(nil), boosts.Sum(nil)); got != "6a40351e94cb 7c125b83f758" {
 			t.Errorf("%s: the digests of genie3 and boost are %s", simd.Kernels(), got)
 		}
 	})

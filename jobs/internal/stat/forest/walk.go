@@ -41,7 +41,7 @@ type walker struct {
 
 func newWalker(r *Regulators) *walker {
 	// After the sieve, the best candidate is walked alone, which is seven times as slow.
-	return &walker{Regulators: r, cost: 30 + 4*(r.tailLength+7*r.tailLength/candidatesAmong(r.count))/3}
+	return &walker{Regulators: r, cost: 120 + 4*(r.tailLength+7*r.tailLength/candidatesAmong(r.count))/3}
 }
 
 // suits reports whether walking would search a node of that size sooner than sorting.
