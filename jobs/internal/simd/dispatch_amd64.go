@@ -56,12 +56,11 @@ func subtractShorts(sums []int32, row []Short, bits int, fetch *[Coming]*uint16)
 	subtractShortsPortable(sums, row, bits)
 }
 
-func sift(passed []uint32, values []float32, sums []int32, weight, bar float32) {
+func sift(passed []uint32, values []float32, sums []int32, weight, bar float32) float32 {
 	if AVX2 {
-		siftAVX2(passed, values, sums, weight, bar)
-		return
+		return siftAVX2(passed, values, sums, weight, bar)
 	}
-	siftPortable(passed, values, sums, weight, bar)
+	return siftPortable(passed, values, sums, weight, bar)
 }
 
 func transpose(to []uint16, stride int, rows [][]uint16) {

@@ -22,8 +22,8 @@ func subtractShorts(sums []int32, row []Short, bits int, _ *[Coming]*uint16) {
 	subtractShortsPortable(sums, row, bits)
 }
 
-func sift(passed []uint32, values []float32, sums []int32, weight, bar float32) {
-	siftPortable(passed, values, sums, weight, bar)
+func sift(passed []uint32, values []float32, sums []int32, weight, bar float32) float32 {
+	return siftPortable(passed, values, sums, weight, bar)
 }
 
 func innerEdges(set, matrix []uint64, words int) int { return innerEdgesPortable(set, matrix, words) }

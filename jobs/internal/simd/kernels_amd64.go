@@ -27,7 +27,7 @@ func dotAVX2(x []float64, y []float64) float64
 func subtractShortsAVX2(sums []int32, row *uint16, bias uint32, fetch *[4]*uint16)
 
 //go:noescape
-func siftAVX2(passed []uint32, values []float32, sums []int32, weight float32, bar float32)
+func siftAVX2(passed []uint32, values []float32, sums []int32, weight float32, bar float32) float32
 
 //go:noescape
 func addSquaredDistanceAVX2(y []float64, from float64, x []float64)

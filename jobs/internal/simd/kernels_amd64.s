@@ -899,9 +899,9 @@ step:
 	VZEROUPPER
 	RET
 
-// func siftAVX2(passed []uint32, values []float32, sums []int32, weight float32, bar float32)
+// func siftAVX2(passed []uint32, values []float32, sums []int32, weight float32, bar float32) float32
 // Requires: AVX, AVX2, SSE
-TEXT ·siftAVX2(SB), NOSPLIT, $0-80
+TEXT ·siftAVX2(SB), NOSPLIT, $0-84
 	MOVQ         passed_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
 	MOVQ         sums_base+48(FP), DX
@@ -910,42 +910,54 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-80
 	MOVSS        bar+76(FP), X1
 	VBROADCASTSS X0, Y0
 	VBROADCASTSS X1, Y1
+	VXORPS       Y2, Y2, Y2
 	XORQ         SI, SI
 
 step:
-	VCVTDQ2PS (DX)(SI*4), Y2
-	VMULPS    Y0, Y2, Y2
-	VMOVUPS   (CX)(SI*4), Y3
-	VSUBPS    Y2, Y3, Y3
-	VCMPPS    $0x02, Y1, Y3, Y3
-	VMOVMSKPS Y3, DI
-	MOVB      DI, (AX)
-	VCVTDQ2PS 32(DX)(SI*4), Y2
-	VMULPS    Y0, Y2, Y2
-	VMOVUPS   32(CX)(SI*4), Y3
-	VSUBPS    Y2, Y3, Y3
-	VCMPPS    $0x02, Y1, Y3, Y3
-	VMOVMSKPS Y3, DI
-	MOVB      DI, 1(AX)
-	VCVTDQ2PS 64(DX)(SI*4), Y2
-	VMULPS    Y0, Y2, Y2
-	VMOVUPS   64(CX)(SI*4), Y3
-	VSUBPS    Y2, Y3, Y3
-	VCMPPS    $0x02, Y1, Y3, Y3
-	VMOVMSKPS Y3, DI
-	MOVB      DI, 2(AX)
-	VCVTDQ2PS 96(DX)(SI*4), Y2
-	VMULPS    Y0, Y2, Y2
-	VMOVUPS   96(CX)(SI*4), Y3
-	VSUBPS    Y2, Y3, Y3
-	VCMPPS    $0x02, Y1, Y3, Y3
-	VMOVMSKPS Y3, DI
-	MOVB      DI, 3(AX)
-	ADDQ      $0x04, AX
-	ADDQ      $0x20, SI
-	CMPQ      SI, BX
-	JLT       step
+	VCVTDQ2PS  (DX)(SI*4), Y3
+	VMULPS     Y0, Y3, Y3
+	VMOVUPS    (CX)(SI*4), Y4
+	VSUBPS     Y3, Y4, Y4
+	VMINPS     Y4, Y2, Y2
+	VCMPPS     $0x02, Y1, Y4, Y4
+	VMOVMSKPS  Y4, DI
+	MOVB       DI, (AX)
+	VCVTDQ2PS  32(DX)(SI*4), Y3
+	VMULPS     Y0, Y3, Y3
+	VMOVUPS    32(CX)(SI*4), Y4
+	VSUBPS     Y3, Y4, Y4
+	VMINPS     Y4, Y2, Y2
+	VCMPPS     $0x02, Y1, Y4, Y4
+	VMOVMSKPS  Y4, DI
+	MOVB       DI, 1(AX)
+	VCVTDQ2PS  64(DX)(SI*4), Y3
+	VMULPS     Y0, Y3, Y3
+	VMOVUPS    64(CX)(SI*4), Y4
+	VSUBPS     Y3, Y4, Y4
+	VMINPS     Y4, Y2, Y2
+	VCMPPS     $0x02, Y1, Y4, Y4
+	VMOVMSKPS  Y4, DI
+	MOVB       DI, 2(AX)
+	VCVTDQ2PS  96(DX)(SI*4), Y3
+	VMULPS     Y0, Y3, Y3
+	VMOVUPS    96(CX)(SI*4), Y4
+	VSUBPS     Y3, Y4, Y4
+	VMINPS     Y4, Y2, Y2
+	VCMPPS     $0x02, Y1, Y4, Y4
+	VMOVMSKPS  Y4, DI
+	MOVB       DI, 3(AX)
+	ADDQ       $0x04, AX
+	ADDQ       $0x20, SI
+	CMPQ       SI, BX
+	JLT        step
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VMINPS     Y0, Y2, Y2
+	VPSHUFD    $0x4e, Y2, Y0
+	VMINPS     Y0, Y2, Y2
+	VPSHUFD    $0xb1, Y2, Y0
+	VMINPS     Y0, Y2, Y2
 	VZEROUPPER
+	MOVSS      X2, ret+80(FP)
 	RET
 
 // func addSquaredDistanceAVX2(y []float64, from float64, x []float64)

@@ -66,16 +66,22 @@ func Discounted(value float32, sum int32, weight float32) float32 {
 }
 
 // Sift sets a bit of passed for each i with Discounted(values[i], sums[i], weight) ≤ bar.
-func Sift(passed []uint32, values []float32, sums []int32, weight, bar float32) {
+// It returns the lowest of them all, or 0 if none is negative.
+func Sift(passed []uint32, values []float32, sums []int32, weight, bar float32) float32 {
 	checkPadded(len(sums))
-	sift(passed[:len(sums)/SiftWidth], values[:len(sums)], sums, weight, bar)
+	return sift(passed[:len(sums)/SiftWidth], values[:len(sums)], sums, weight, bar)
 }
 
-func siftPortable(passed []uint32, values []float32, sums []int32, weight, bar float32) {
+func siftPortable(passed []uint32, values []float32, sums []int32, weight, bar float32) (lowest float32) {
 	clear(passed)
 	for i, sum := range sums {
-		if Discounted(values[i], sum, weight) <= bar {
+		score := Discounted(values[i], sum, weight)
+		if score <= bar {
 			passed[i/SiftWidth] |= 1 << (i % SiftWidth)
 		}
+		if score < lowest {
+			lowest = score
+		}
 	}
+	return lowest
 }

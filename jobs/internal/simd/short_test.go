@@ -29,9 +29,9 @@ func TestSubtractShortsAndSiftEqualTheirTwins(t *testing.T) {
 		}
 		wantSums, passed, wantPassed := slices.Clone(sums), make([]uint32, n/SiftWidth), make([]uint32, n/SiftWidth)
 		subtractShortsPortable(wantSums, row, 6)
-		siftPortable(wantPassed, values, wantSums, 0.125, -2)
+		want := siftPortable(wantPassed, values, wantSums, 0.125, -2)
 		SubtractShorts(sums, row, 6, &[Coming][]Short{row, row, row, row})
-		if Sift(passed, values, sums, 0.125, -2); !slices.Equal(sums, wantSums) || !slices.Equal(passed, wantPassed) {
+		if Sift(passed, values, sums, 0.125, -2) != want || !slices.Equal(sums, wantSums) || !slices.Equal(passed, wantPassed) {
 			t.Fatalf("sums %v pass as %x, want %v and %x", sums, passed, wantSums, wantPassed)
 		}
 	}

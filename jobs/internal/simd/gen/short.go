@@ -45,13 +45,15 @@ func subtractShorts() {
 
 func sift() {
 	const vectors, atMost = 4, 2
-	TEXT("siftAVX2", NOSPLIT, "func(passed []uint32, values []float32, sums []int32, weight, bar float32)")
+	TEXT("siftAVX2", NOSPLIT, "func(passed []uint32, values []float32, sums []int32, weight, bar float32) float32")
 	Pragma("noescape")
 	passed, values := Load(Param("passed").Base(), GP64()), Load(Param("values").Base(), GP64())
 	sums, length := Load(Param("sums").Base(), GP64()), Load(Param("sums").Len(), GP64())
 	weightIn, barIn, weight, bar, i := Load(Param("weight"), XMM()), Load(Param("bar"), XMM()), YMM(), YMM(), GP64()
 	VBROADCASTSS(weightIn, weight)
 	VBROADCASTSS(barIn, bar)
+	lowest, swapped := YMM(), YMM()
+	VXORPS(lowest, lowest, lowest)
 	XORQ(i, i)
 	Label("step")
 	for v := range vectors {
@@ -60,6 +62,7 @@ func sift() {
 		VMULPS(weight, discount, discount)
 		VMOVUPS(Mem{Base: values, Index: i, Scale: 4, Disp: 32 * v}, value)
 		VSUBPS(discount, value, value)
+		VMINPS(value, lowest, lowest)
 		VCMPPS(U8(atMost), bar, value, value)
 		VMOVMSKPS(value, lanes)
 		MOVB(lanes.As8(), Mem{Base: passed, Disp: v})
@@ -68,6 +71,13 @@ func sift() {
 	ADDQ(U8(8*vectors), i)
 	CMPQ(i, length)
 	JLT(LabelRef("step"))
+	VPERM2F128(U8(1), lowest, lowest, swapped)
+	VMINPS(swapped, lowest, lowest)
+	for _, order := range []uint8{0b01001110, 0b10110001} {
+		VPSHUFD(U8(order), lowest, swapped)
+		VMINPS(swapped, lowest, lowest)
+	}
 	VZEROUPPER()
+	Store(lowest.AsX(), ReturnIndex(0))
 	RET()
 }

@@ -3,6 +3,7 @@ package measure
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"mirgrid/jobs/internal/simd"
 )
@@ -10,16 +11,11 @@ import (
 // A shortlist has every member that could score as low as its bar, until S is
 // smaller than a size. Redundancies only fall, so one pass over S finds them.
 type shortlist struct {
-	listed   []contender
+	listed   []uint32
 	bar      float32
 	smallest int
 	reach    float32 // how far the bar was set above the latest to leave
 	passed   []uint32
-}
-
-type contender struct {
-	place     int32
-	relevance float32
 }
 
 // listedRemovals is the most that one shortlist serves.
@@ -29,29 +25,36 @@ const listedRemovals = 24
 // ahead as its removals reach.
 func (s *selection) findLowest() {
 	for low := &s.low; ; s.relist() {
-		at, score := mostNegative(low.listed, s.redundancy, 1/float32(s.size))
+		place, score := s.lowestMember()
 		switch {
 		case score > low.bar:
 			low.reach *= 1.1
 		case s.size < low.smallest:
 			low.bar, low.reach = score, max(0.9*low.reach, 1)
 		default:
-			if s.leaving = score < 0; s.leaving {
-				s.lowest = int(low.listed[at].place)
-				low.listed[at].relevance = outside
-			}
+			s.lowest, s.leaving = place, score < 0
 			return
 		}
 	}
 }
 
-// mostNegative returns the first with the lowest score if that is negative, and else a score of 0.
-func mostNegative(listed []contender, redundancy []int32, weight float32) (at int, score float32) {
+// lowestMember returns the first listed member with the lowest score if that is negative,
+// and else a score of 0.
+func (s *selection) lowestMember() (place int, score float32) {
+	low, members, redundancy, weight := &s.low, s.members, s.redundancy[:len(s.members)], 1/float32(s.size)
+	// A study table's ties crowd the list, and the vectors then search all of S sooner.
+	if crowd := len(members) / 8; len(low.listed) > crowd {
+		if score = simd.Sift(low.passed, members, redundancy, weight, -outside); score == 0 {
+			return 0, 0
+		}
+		simd.Sift(low.passed, members, redundancy, weight, score)
+		word := slices.IndexFunc(low.passed, func(word uint32) bool { return word != 0 })
+		return word*simd.SiftWidth + bits.TrailingZeros32(low.passed[word]), score
+	}
 	// The lower a negative number, the higher its bits, so a maximum finds it without a branch.
-	var top uint64
-	for i, c := range listed {
-		own := simd.Discounted(c.relevance, redundancy[c.place], weight)
-		top = max(top, uint64(math.Float32bits(own))<<32|uint64(^uint32(i)))
+	top := uint64(math.MaxUint32)
+	for _, i := range low.listed {
+		top = max(top, uint64(math.Float32bits(simd.Discounted(members[i], redundancy[i], weight)))<<32|uint64(^i))
 	}
 	return int(^uint32(top)), min(math.Float32frombits(uint32(top>>32)), 0)
 }
@@ -63,8 +66,7 @@ func (s *selection) relist() {
 	simd.Sift(low.passed, s.members, s.redundancy, 1/float32(low.smallest), low.bar)
 	for i, word := range low.passed {
 		for ; word != 0; word &= word - 1 {
-			place := i*simd.SiftWidth + bits.TrailingZeros32(word)
-			low.listed = append(low.listed, contender{int32(place), s.members[place]})
+			low.listed = append(low.listed, uint32(i*simd.SiftWidth+bits.TrailingZeros32(word)))
 		}
 	}
 }

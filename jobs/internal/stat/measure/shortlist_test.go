@@ -26,7 +26,7 @@ func eliminatePlainly(s *selection) {
 // Copies tie, and each one's removal raises the others' scores by far the most.
 func TestShortlistsChangeNoSet(t *testing.T) {
 	rows, _ := sample(4, 500, 30)
-	rows = slices.Concat(rows, slices.Repeat(rows[:20], 10), slices.Repeat([][]float64{make([]float64, 30)}, 40))
+	rows = slices.Concat(rows, slices.Repeat(rows[:20], 10), slices.Repeat(rows[20:21], 150), slices.Repeat([][]float64{make([]float64, 30)}, 40))
 	all := seq.Places(len(rows))
 	m, err := NewMRNETB(t.Context(), Spearman(rows), all[10:])
 	if err != nil {
