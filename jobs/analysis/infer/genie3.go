@@ -2,7 +2,6 @@ package infer
 
 import (
 	"context"
-	"slices"
 
 	"mirgrid/jobs"
 	"mirgrid/jobs/internal/seq"
@@ -52,9 +51,9 @@ func (e *ensemble) newWood(ctx context.Context, d dataset) (wood, error) {
 
 // gains grows one grove of each target's trees. A target's own random stream follows its name.
 func (w wood) gains(ctx context.Context, features []int, trees, grove int) ([]float64, error) {
-	targets := make([]forest.Target, len(features))
+	targets, selves := make([]forest.Target, len(features)), placesAmong(w.Sources, features)
 	for i, t := range features {
-		targets[i] = forest.Target{Values: w.rows[t], Self: slices.Index(w.Sources, t), Seed: stat.Seed(w.seed, w.Names[t], grove)}
+		targets[i] = forest.Target{Values: w.rows[t], Self: selves[i], Seed: stat.Seed(w.seed, w.Names[t], grove)}
 	}
 	return w.regulators.Gains(ctx, targets, trees, stat.Seed(w.seed, grove))
 }

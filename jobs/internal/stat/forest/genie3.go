@@ -9,8 +9,7 @@ import (
 	"mirgrid/jobs/internal/stat"
 )
 
-// Batch is the number of targets whose large nodes are searched at once. Fewer take
-// nearly as long over them.
+// Batch is the number of targets whose large nodes the sieve scores at once.
 const Batch = 16
 
 // A Target is a feature to be explained.
